@@ -1,0 +1,36 @@
+name: followspot
+channels:
+  - conda-forge
+dependencies:
+  - gstreamer=1.28
+  - gst-plugins-base=1.28
+  - gst-plugins-good=1.28
+  - gst-plugins-bad=1.28
+  - gst-plugins-ugly=1.28
+  - gst-libav=1.28
+  - glib
+  - libtorch=2.10=cpu*
+  - libopencv=4.13=headless*
+  - onnxruntime-cpp=1.24=*cpu
+  - eigen
+  - gtest
+  - meson
+  - ninja
+  - pkg-config
+  - cxx-compiler
+  - nlohmann_json
+  - cli11
+  - cairo
+  - pango
+  - libcurl
+  - libsoup
+  - libarchive
+  - mediamtx
+  - clang-tools
+  - pip
+  - zlib
+  - expat
+  - ccache
+  - shellcheck
+  - ruff
+  - mypy
