@@ -26,9 +26,11 @@ dependencies:
   - libsoup
   - libarchive
   - mediamtx
-  - clang-tools
+  - clang-tools=22
+  - clang-22  # the headers that clang-tidy needs
+  - ffmpeg
   - pip
-  - zlib
+  - zlib  # this and expat, for pkg-config
   - expat
   - ccache
   - shellcheck

@@ -1,0 +1,63 @@
+#include "base/workers.hpp"
+
+#include <sched.h>
+
+#include <condition_variable>
+#include <deque>
+#include <future>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace followspot {
+namespace {
+
+class Pool {
+ public:
+  Pool() {
+    for (int i = 0; i < core_count(); ++i) std::thread([this] { work(); }).detach();
+  }
+
+  std::vector<std::future<void>> submit(int count, const std::function<void(int)>& job) {
+    std::vector<std::future<void>> results;
+    results.reserve(count);
+    const std::scoped_lock lock(mutex_);
+    for (int i = 0; i < count; ++i)
+      results.push_back(tasks_.emplace_back([&job, i] { job(i); }).get_future());
+    wake_.notify_all();
+    return results;
+  }
+
+ private:
+  [[noreturn]] void work() {
+    for (;;) {
+      std::unique_lock lock(mutex_);
+      wake_.wait(lock, [this] { return !tasks_.empty(); });
+      auto task = std::move(tasks_.front());
+      tasks_.pop_front();
+      lock.unlock();
+      task();
+    }
+  }
+
+  std::mutex mutex_;  // guards tasks_
+  std::condition_variable wake_;
+  std::deque<std::packaged_task<void()>> tasks_;
+};
+
+}  // namespace
+
+int core_count() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+void run_on_workers(int count, const std::function<void(int)>& job) {
+  // Never destroyed: the runtimes' thread-local state cannot be torn down safely while the process exits.
+  static Pool& pool = *new Pool;
+  auto results = pool.submit(count, job);
+  for (auto& result : results) result.wait();
+  for (auto& result : results) result.get();
+}
+
+}  // namespace followspot
