@@ -1,0 +1,15 @@
+plugin_options = {
+  'install': true,
+  'install_dir': get_option('libdir') / 'gstreamer-1.0',
+  'install_rpath': '$ORIGIN/..',
+}
+
+# These elements stay apart from the networks, so that drawing or exporting does not load libtorch.
+plugins = [
+  shared_library(
+    'gstfollowspot',
+    'plugin.cpp',
+    dependencies: [support_dep],
+    kwargs: plugin_options,
+  ),
+]

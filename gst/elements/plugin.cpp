@@ -1,0 +1,18 @@
+#include "elements/elements.hpp"
+#include "meta/pose_meta.hpp"
+
+namespace {
+
+gboolean init(GstPlugin* plugin) {
+  using namespace followspot;
+  gst_pose_meta_get_info();  // so that unixfdsrc can deserialise it
+  (void)plugin;
+  return TRUE;
+}
+
+}  // namespace
+
+#define PACKAGE "followspot"
+GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, followspot,
+                  "Draws, stores and serves people's tracks", init, FOLLOWSPOT_VERSION, "Apache 2.0",
+                  "Followspot", "Followspot")

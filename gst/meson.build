@@ -1,0 +1,5 @@
+gst_includes = include_directories('.')
+
+subdir('meta')
+subdir('support')
+subdir('elements')

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <gst/gst.h>
+
+#include <exception>
+
+namespace followspot {
+
+// Wraps the body of every C callback: an exception becomes an error on the bus, and `fallback` is returned.
+template <class Result>
+Result guard(gpointer element, Result fallback, auto&& body) noexcept {
+  try {
+    return body();
+  } catch (const std::exception& error) {
+    GST_ELEMENT_ERROR(element, STREAM, FAILED, ("%s", error.what()), (nullptr));
+    return fallback;
+  }
+}
+
+}  // namespace followspot

@@ -1,0 +1,13 @@
+needs = [meta_dep, imaging_dep]
+support_dep = declare_dependency(
+  link_with: static_library(
+    'support',
+    'analytics.cpp',
+    'element.cpp',
+    'filter.cpp',
+    'mapped_picture.cpp',
+    'stream_state.cpp',
+    dependencies: needs,
+  ),
+  dependencies: needs,
+)

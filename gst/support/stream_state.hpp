@@ -1,0 +1,48 @@
+#pragma once
+
+#include <gst/base/base.h>
+#include <gst/video/video.h>
+
+#include "scene/frame.hpp"
+
+namespace followspot {
+
+// What caps, tags and timestamps say about the video that is flowing. Belongs to the streaming thread.
+class StreamState {
+ public:
+  explicit StreamState(GstBaseTransform* element);
+
+  const GstVideoInfo& info() const { return info_; }
+  // The frame rate's, or a thirtieth of a second where there is none.
+  Time frame_duration() const;
+
+  // Undoes the image-orientation tag.
+  Affine upright_from_buffer() const;
+  // The same, and widens or narrows the pixels to squares.
+  Affine view_from_buffer() const;
+
+  bool is_live() const { return live_; }
+  // On a live source, how much later the current buffer has come than upstream's latency promised.
+  Time lateness() const;
+
+  // The current buffer's. Its time is stream time, continued at the frame rate where timestamps are missing.
+  const Stamp& stamp() const { return stamp_; }
+
+  void set_caps(GstCaps* caps);
+  void observe(GstEvent* event);
+  void observe(GstBuffer* buffer);
+
+ private:
+  void ask_upstream();
+  std::optional<Time> age() const;
+
+  GstBaseTransform* element_;
+  GstVideoInfo info_{};
+  GstVideoOrientationMethod orientation_ = GST_VIDEO_ORIENTATION_IDENTITY;
+  bool asked_upstream_ = false, live_ = false;
+  Time upstream_latency_{0};
+  GstClockTime running_time_ = GST_CLOCK_TIME_NONE;
+  Stamp stamp_{.number = -1};
+};
+
+}  // namespace followspot

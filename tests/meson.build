@@ -1,0 +1,54 @@
+gtest_dep = [dependency('gtest', include_type: 'system'), dependency('gmock', include_type: 'system')]
+harness_dep = []
+foreach name : ['allocators', 'app', 'check']
+  harness_dep += dependency('gstreamer-@0@-1.0'.format(name), include_type: 'system')
+endforeach
+
+needs = [gtest_dep, harness_dep, support_dep]
+test_support_dep = declare_dependency(
+  link_whole: static_library(
+    'test_support',
+    'testing/harness.cpp',
+    'testing/main.cpp',
+    'testing/synthetic.cpp',
+    cpp_args: '-O1',
+    dependencies: needs,
+    build_by_default: false,
+  ),
+  include_directories: include_directories('.'),
+  dependencies: needs,
+)
+
+test_environment = {
+  'FOLLOWSPOT': followspot.full_path(),
+  'FOLLOWSPOT_BUILTIN_DIR': meson.project_source_root() / 'models',
+  'FOLLOWSPOT_MODEL_DIR': '',
+  'FOLLOWSPOT_SOURCE_DIR': meson.project_source_root(),
+  'GST_PLUGIN_PATH': meson.project_build_root() / 'gst/elements',
+  'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+  'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
+}
+
+# One program for each file, with what it needs beyond the support library.
+foreach name, needs : {
+  'lib/geometry': [],
+  'lib/imaging': [],
+  'lib/scene': [],
+
+  'elements/meta': [],
+}
+  test(
+    name,
+    executable(
+      name.underscorify(),
+      name + '_test.cpp',
+      cpp_args: '-O0',
+      dependencies: [test_support_dep, needs],
+      build_by_default: false,
+    ),
+    depends: [plugins, followspot],
+    env: test_environment,
+    protocol: 'gtest',
+    timeout: 300,
+  )
+endforeach

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+// Each function adds a subcommand whose callback does the work. A failure is an exception, whose text is
+// shown.
+namespace followspot {
+
+void add_eval_command(CLI::App& app);
+void add_models_command(CLI::App& app);
+void add_run_command(CLI::App& app);
+void add_track_command(CLI::App& app);
+void add_train_command(CLI::App& app);
+
+}  // namespace followspot
