@@ -9,7 +9,8 @@ plugins = [
   shared_library(
     'gstfollowspot',
     'plugin.cpp',
-    dependencies: [support_dep],
+    'poseexport.cpp',
+    dependencies: [support_dep, formats_dep],
     kwargs: plugin_options,
   ),
 ]

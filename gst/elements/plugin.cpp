@@ -6,8 +6,7 @@ namespace {
 gboolean init(GstPlugin* plugin) {
   using namespace followspot;
   gst_pose_meta_get_info();  // so that unixfdsrc can deserialise it
-  (void)plugin;
-  return TRUE;
+  return register_poseexport(plugin);
 }
 
 }  // namespace

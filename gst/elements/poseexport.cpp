@@ -1,0 +1,69 @@
+// gst-launch-1.0 -e filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack !
+//     poseexport location=tracks.jsonl ! fakesink
+
+#include "base/error.hpp"
+#include "elements/elements.hpp"
+#include "formats/recorder.hpp"
+#include "support/filter.hpp"
+
+namespace followspot {
+namespace {
+
+struct Settings {
+  std::string location;
+};
+
+class PoseExport : public Filter {
+ public:
+  explicit PoseExport(Element& element) : Filter(element), recorder_(location(element)) {}
+
+  GstFlowReturn process(Owned<GstBuffer> buffer) override {
+    const std::vector<Frame*> frames = checked_frames(buffer.get());
+    for (const Frame* frame : frames) record(*frame);
+    if (frames.empty()) {
+      // A mosaic whose cameras are all down, say: the frame still gets its line.
+      Frame frame{.stamp = stream().stamp(), .state = FrameState::skipped};
+      frame.set_size(stream().info().width, stream().info().height);
+      record(std::move(frame));
+    }
+    return push(std::move(buffer));
+  }
+
+  void finish() override { recorder_.finish(); }
+
+ private:
+  static std::string location(const Element& element) {
+    std::string location = element.settings<Settings>().location;
+    if (location.empty()) throw Error("poseexport needs a location, such as tracks.jsonl");
+    return location;
+  }
+
+  void record(Frame frame) {
+    const Affine upright = stream().upright_from_buffer();
+    transform(frame, upright);
+    frame.width = stream().info().width;
+    frame.height = stream().info().height;
+    if (upright.swaps_axes()) std::swap(frame.width, frame.height);
+    recorder_.write(frame);
+  }
+
+  Recorder recorder_;
+};
+
+}  // namespace
+
+bool register_poseexport(GstPlugin* plugin) {
+  return register_filter<PoseExport>(
+      plugin, {"poseexport", "GstPoseExport", "Pose export", "Filter/Analyzer/Video",
+               "Passes video through and writes its people to a file",
+               Properties<Settings>().add(
+                   "location",
+                   "File to write: .txt (MOTChallenge), .json (PoseTrack), .csv or .jsonl. An earlier file "
+                   "is replaced "
+                   "only at the end of the stream, and never by a live source, which writes NAME_2 instead. "
+                   "On a live "
+                   "source, strftime codes such as %Y%m%d-%H start a new file whenever the name changes",
+                   &Settings::location)});
+}
+
+}  // namespace followspot

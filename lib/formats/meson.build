@@ -1,0 +1,18 @@
+needs = [scene_dep]
+formats_dep = declare_dependency(
+  link_with: static_library(
+    'formats',
+    'json.cpp',
+    'json_lines.cpp',
+    'output_file.cpp',
+    'people_table.cpp',
+    'recorder.cpp',
+    'sequence.cpp',
+    'table.cpp',
+    'table_encoders.cpp',
+    'text.cpp',
+    'track_file.cpp',
+    dependencies: [needs, json_dep],
+  ),
+  dependencies: needs,
+)

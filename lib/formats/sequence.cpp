@@ -1,0 +1,172 @@
+#include "formats/sequence.hpp"
+
+#include "base/error.hpp"
+#include "formats/people_table.hpp"
+#include "formats/track_file.hpp"
+
+namespace followspot {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int max_folder_depth = 4;
+
+bool is_mot_folder(const fs::path& path) {
+  return fs::exists(path / "seqinfo.ini") || fs::exists(path / "gt/gt.txt") ||
+         fs::exists(path / "det/det.txt");
+}
+
+std::vector<fs::path> sorted_entries(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  std::error_code unreadable;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
+    if (!entry.path().filename().string().starts_with('.')) entries.push_back(entry);
+  }
+  std::ranges::sort(entries);
+  return entries;
+}
+
+struct SequenceInfo {
+  int64_t length = 0;  // 0 if unknown
+  std::string image_folder = "img1";
+};
+
+SequenceInfo read_info(const fs::path& path, Sequence& sequence) {
+  SequenceInfo info;
+  LineReader lines(path);
+  for (std::string line; lines.next(line);) {
+    const size_t split = line.find_first_of("=:");
+    if (split == std::string::npos) continue;
+    const std::string key(trimmed(line.substr(0, split))), value(trimmed(line.substr(split + 1)));
+    const auto number = [&](double low, double high) {
+      const std::optional<double> parsed = parse_number(value);
+      if (parsed && *parsed >= low && *parsed <= high) return *parsed;
+      lines.fail(
+          std::format("{} is {}, but must be a number from {} to {:.0f}", key, excerpt(value), low, high));
+    };
+    const std::string name = lower_case(key);
+    if (name == "framerate") sequence.rate = number(0.001, 1e6);
+    if (name == "imwidth") sequence.width = int(number(1, max_coordinate));
+    if (name == "imheight") sequence.height = int(number(1, max_coordinate));
+    if (name == "seqlength") info.length = int64_t(number(1, max_frames));
+    if (name == "imdir") info.image_folder = value;
+  }
+  return info;
+}
+
+// MOT16's classes: a person on a vehicle, a static person, a distractor and a reflection. MOT20 adds vehicles
+// without a motor.
+bool is_distractor(double kind, const Sequence& sequence) {
+  return kind == 2 || kind == 7 || kind == 8 || kind == 12 ||
+         (kind == 6 && sequence.name.starts_with("MOT20"));
+}
+
+void read_mot_truth(const fs::path& path, Sequence& sequence) {
+  PeopleTable table(path);
+  sequence.truth.resize(1);
+  while (std::optional<Frame> row = table.next()) {
+    const int64_t number = row->stamp.number;
+    if (number >= max_frames)
+      throw Error("{}: frame {} is past the limit of {}", path.string(), number + 1, max_frames);
+    // MOT15 has three world coordinates where later sets have the class and the visibility.
+    const std::vector<double> extras = table.extras();
+    const bool classed = (extras.size() == 1 || extras.size() == 2) && extras[0] >= 1;
+    const bool has_visibility = classed && extras.size() == 2 && extras[1] >= 0 && extras[1] <= 1;
+
+    Person& person = row->people.front();
+    const bool counts = person.score != 0 && (!classed || extras[0] == 1);
+    if (counts) {
+      if (person.id == 0) throw Error("{}: someone in frame {} has no id", path.string(), number + 1);
+      person.score = has_visibility ? float(extras[1]) : 1;
+    } else {
+      person.score = classed && is_distractor(extras[0], sequence) ? 1 : 0;
+    }
+    sequence.truth.resize(number + 1);
+    sequence.ignored.resize(number + 1);
+    (counts ? sequence.truth : sequence.ignored)[number].people.push_back(std::move(person));
+  }
+}
+
+// Brings every list of frames to the sequence's length.
+void stamp_frames(Sequence& sequence, int64_t stated_length) {
+  const int64_t used = std::max(std::ssize(sequence.truth), std::ssize(sequence.detections));
+  if (stated_length > 0 && used > stated_length) {
+    throw Error("{} has labels or detections in frame {}, but its seqLength is {}", sequence.name, used,
+                stated_length);
+  }
+  const int64_t length = stated_length > 0 ? stated_length : std::max(used, std::ssize(sequence.images));
+  if (std::ssize(sequence.images) >= length) {
+    sequence.images.resize(length);
+  } else {
+    sequence.images.clear();  // with some missing, the rest would belong to other frames
+  }
+  for (std::vector<Frame>* frames : {&sequence.truth, &sequence.ignored, &sequence.detections}) {
+    if (frames->empty()) continue;
+    frames->resize(length);
+    for (int64_t number = 0; Frame& frame : *frames) {
+      frame.stream = sequence.name;
+      frame.stamp = {number, from_seconds(double(number) / sequence.rate)};
+      frame.set_size(sequence.width, sequence.height);
+      validate(frame);
+      ++number;
+    }
+  }
+}
+
+Sequence read_mot_folder(const fs::path& folder) {
+  if (!is_mot_folder(folder)) {
+    throw Error("{} is no sequence: it has no seqinfo.ini, gt/gt.txt or det/det.txt", folder.string());
+  }
+  Sequence sequence{.name = (fs::absolute(folder) / "").lexically_normal().parent_path().filename()};
+  SequenceInfo info;
+  if (const fs::path path = folder / "seqinfo.ini"; fs::exists(path)) info = read_info(path, sequence);
+  if (const fs::path path = folder / "gt/gt.txt"; fs::exists(path)) read_mot_truth(path, sequence);
+  if (const fs::path path = folder / "det/det.txt"; fs::exists(path)) {
+    sequence.detections = read_tracks(path);
+    if (sequence.detections.empty()) sequence.detections.resize(1);
+    for (Frame& frame : sequence.detections) {
+      frame.run.clear();
+      for (Person& person : frame.people) person.id = 0;
+    }
+  }
+  if (const fs::path path = folder / "video.mp4"; fs::exists(path)) sequence.video = path;
+  for (const fs::path& path : sorted_entries(folder / info.image_folder)) {
+    const std::string extension = extension_of(path);
+    if (extension == ".jpg" || extension == ".jpeg" || extension == ".png") sequence.images.push_back(path);
+  }
+  stamp_frames(sequence, info.length);
+  return sequence;
+}
+
+void collect_sequences(const fs::path& folder, int depth, std::vector<fs::path>& found) {
+  if (is_mot_folder(folder)) {
+    found.push_back(folder);
+    return;
+  }
+  for (const fs::path& entry : sorted_entries(folder)) {
+    if (fs::is_directory(entry) && depth < max_folder_depth) collect_sequences(entry, depth + 1, found);
+  }
+}
+
+}  // namespace
+
+Sequence read_sequence(const fs::path& path) {
+  if (fs::is_directory(path)) return read_mot_folder(path);
+  Sequence sequence{.name = path.stem()};
+  read_mot_truth(path, sequence);
+  stamp_frames(sequence, 0);
+  return sequence;
+}
+
+std::vector<fs::path> find_sequences(const fs::path& path) {
+  if (!fs::is_directory(path)) {
+    open_input(path);
+    return {path};
+  }
+  std::vector<fs::path> found;
+  collect_sequences(path, 0, found);
+  if (found.empty()) throw Error("{} holds no MOTChallenge folder and no PoseTrack file", path.string());
+  return found;
+}
+
+}  // namespace followspot
