@@ -31,11 +31,13 @@ test_environment = {
 
 # One program for each file, with what it needs beyond the support library.
 foreach name, needs : {
+  'lib/drawing': [drawing_dep],
   'lib/geometry': [],
   'lib/imaging': [],
   'lib/scene': [],
 
   'elements/meta': [],
+  'elements/poseoverlay': [],
 }
   test(
     name,

@@ -10,7 +10,9 @@ plugins = [
     'gstfollowspot',
     'plugin.cpp',
     'poseexport.cpp',
-    dependencies: [support_dep, formats_dep],
+    'poseoverlay.cpp',
+    'overlay/outputs.cpp',
+    dependencies: [support_dep, drawing_dep, formats_dep],
     kwargs: plugin_options,
   ),
 ]

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <deque>
+
+#include "drawing/drawing.hpp"
+#include "drawing/layout.hpp"
+#include "scene/frame.hpp"
+
+namespace followspot {
+
+// How one person's lines are drawn.
+struct Pen {
+  Colour colour;
+  float radius = 1;
+
+  // A figure whose dark rim keeps it visible on a light background.
+  Figure figure() const { return {{}, colour, 0.7F + 0.22F * radius, black.faded(0.6F * colour.alpha)}; }
+};
+
+// One person as they are drawn. It remembers enough of the last pictures to keep their graphics calm.
+class Actor {
+ public:
+  // `person` is in the view's coordinates, and `now` in seconds.
+  void observe(const Person& person, double now, Step step);
+  // Keeps the trail on the ground while the camera moves, and drops what is older than `since`.
+  void age_trail(const Affine& now_from_before, double since);
+
+  // The box without its trembling, and its longer side.
+  Box calm_box() const { return Box::around(centre_, sides_.x, sides_.y); }
+  float size() const { return std::max(sides_.x, sides_.y); }
+  // The calm box, moved sideways to the head and high enough to clear it.
+  Box crown() const;
+  bool has_pose() const { return has_pose_; }
+
+  Figure skeleton(const Pen& pen) const;
+  // Bright centres for the skeleton's joints.
+  Figure joints(const Pen& pen) const;
+  Figure box(const Pen& pen) const;
+  Figure trail(const Pen& pen, double now, double seconds) const;
+  // A ring on the ground around the feet.
+  Figure halo(const Pen& pen) const;
+
+ private:
+  struct Mark {
+    Point point;
+    float opacity = 0;
+  };
+  struct Footprint {
+    Point point;
+    double time;
+  };
+
+  void observe_joints(const Pose& pose, Point moved, Step step);
+  void observe_head(Step step);
+  Mark between(int first, int second) const;
+
+  bool seen_ = false, has_pose_ = false;
+  Box box_;
+  Point centre_, sides_, feet_;
+  std::array<Mark, joint_count> joints_{};
+  Mark head_;
+  float head_radius_ = 0, lean_ = 0;
+  std::deque<Footprint> trail_;  // oldest first
+};
+
+// The strongest of a person's heatmaps at each place, in one colour.
+Stencil heatmap_glow(const Person& person, const Colour& colour);
+
+}  // namespace followspot
