@@ -10,6 +10,7 @@ plugins = [
     'gstfollowspot',
     'plugin.cpp',
     'poseexport.cpp',
+    'poseimport.cpp',
     'poseoverlay.cpp',
     'overlay/outputs.cpp',
     dependencies: [support_dep, drawing_dep, formats_dep],

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <map>
 #include <memory>
 #include <string_view>
@@ -30,7 +29,7 @@ class Encoder {
   virtual void encode(const Frame& frame, std::string& text) = 0;
   // Makes the file well-formed for now. The next frame is written over it.
   virtual std::string_view stopgap() const { return {}; }
-  virtual void close(const std::function<void(std::string_view)>& /*write*/) {}
+  virtual std::string closing() const { return {}; }
 };
 
 // Gives the pieces of a file. Neighbours with one number and stream are parts of one frame.

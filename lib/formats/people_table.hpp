@@ -18,6 +18,9 @@ class PeopleTable : public Source {
   // The numbers after that row's score. In MOTChallenge's ground truth they are class and visibility.
   std::vector<double> extras() const;
 
+  // Whether the columns are MOTChallenge's.
+  bool is_mot() const { return mot_; }
+
  private:
   struct Row {
     int64_t frame = 0;

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "formats/people_table.hpp"
+#include "formats/posetrack.hpp"
 #include "formats/track_file.hpp"
 
 namespace followspot {
@@ -61,13 +62,17 @@ bool is_distractor(double kind, const Sequence& sequence) {
          (kind == 6 && sequence.name.starts_with("MOT20"));
 }
 
+void require_within_limit(const fs::path& path, int64_t length) {
+  if (length > max_frames)
+    throw Error("{} has {} frames, but the limit is {}", path.string(), length, max_frames);
+}
+
 void read_mot_truth(const fs::path& path, Sequence& sequence) {
   PeopleTable table(path);
   sequence.truth.resize(1);
   while (std::optional<Frame> row = table.next()) {
     const int64_t number = row->stamp.number;
-    if (number >= max_frames)
-      throw Error("{}: frame {} is past the limit of {}", path.string(), number + 1, max_frames);
+    require_within_limit(path, number + 1);
     // MOT15 has three world coordinates where later sets have the class and the visibility.
     const std::vector<double> extras = table.extras();
     const bool classed = (extras.size() == 1 || extras.size() == 2) && extras[0] >= 1;
@@ -87,6 +92,54 @@ void read_mot_truth(const fs::path& path, Sequence& sequence) {
   }
 }
 
+// Of a track file that someone has corrected, say.
+void read_tracks_as_truth(const fs::path& path, Sequence& sequence) {
+  for (Frame& frame : read_tracks(path)) {
+    require_within_limit(path, frame.stamp.number + 1);
+    std::erase_if(frame.people, [](const Person& person) { return person.id == 0; });
+    for (Person& person : frame.people) person.score = 1;
+    sequence.width = frame.width;
+    sequence.height = frame.height;
+    sequence.truth.push_back({.people = std::move(frame.people)});
+  }
+}
+
+// The pictures' names start at the data set's top, which is a few folders above the labels.
+std::vector<fs::path> find_pictures(const fs::path& labels, const PoseTrackVideo& video) {
+  if (video.images.empty() || std::ssize(video.images) != video.length) return {};
+  fs::path top = fs::absolute(labels);
+  for (int depth = 0; depth < max_folder_depth; ++depth) {
+    top = top.parent_path();
+    std::vector<fs::path> pictures;
+    for (const auto& [number, image] : video.images) {
+      if (!fs::is_regular_file(top / image.file)) break;
+      pictures.push_back(top / image.file);
+    }
+    if (pictures.size() == video.images.size()) return pictures;
+  }
+  return {};
+}
+
+void read_posetrack_truth(const fs::path& path, Sequence& sequence) {
+  PoseTrackVideo video = read_posetrack(path);
+  require_within_limit(path, video.length);
+  sequence.images = find_pictures(path, video);
+  sequence.truth.resize(video.length, {.state = FrameState::skipped});
+  for (auto& [number, image] : video.images) {
+    sequence.width = image.width;
+    sequence.height = image.height;
+    if (!image.labelled) continue;
+    Frame& frame = sequence.truth[number];
+    frame.state = FrameState::detected;
+    for (PoseTrackVideo::Annotation& annotation : image.people) {
+      annotation.person.score = 1;
+      if (annotation.person.id != 0 && annotation.person.box.area() > 0) {
+        frame.people.push_back(std::move(annotation.person));
+      }
+    }
+  }
+}
+
 // Brings every list of frames to the sequence's length.
 void stamp_frames(Sequence& sequence, int64_t stated_length) {
   const int64_t used = std::max(std::ssize(sequence.truth), std::ssize(sequence.detections));
@@ -94,6 +147,7 @@ void stamp_frames(Sequence& sequence, int64_t stated_length) {
     throw Error("{} has labels or detections in frame {}, but its seqLength is {}", sequence.name, used,
                 stated_length);
   }
+  sequence.open_ended = stated_length == 0 && sequence.images.empty();
   const int64_t length = stated_length > 0 ? stated_length : std::max(used, std::ssize(sequence.images));
   if (std::ssize(sequence.images) >= length) {
     sequence.images.resize(length);
@@ -117,7 +171,7 @@ Sequence read_mot_folder(const fs::path& folder) {
   if (!is_mot_folder(folder)) {
     throw Error("{} is no sequence: it has no seqinfo.ini, gt/gt.txt or det/det.txt", folder.string());
   }
-  Sequence sequence{.name = (fs::absolute(folder) / "").lexically_normal().parent_path().filename()};
+  Sequence sequence{.name = sequence_name(folder)};
   SequenceInfo info;
   if (const fs::path path = folder / "seqinfo.ini"; fs::exists(path)) info = read_info(path, sequence);
   if (const fs::path path = folder / "gt/gt.txt"; fs::exists(path)) read_mot_truth(path, sequence);
@@ -143,25 +197,41 @@ void collect_sequences(const fs::path& folder, int depth, std::vector<fs::path>&
     found.push_back(folder);
     return;
   }
-  for (const fs::path& entry : sorted_entries(folder)) {
+  // PoseTrack21 has the same videos again in its other folders, labelled for other tasks.
+  const fs::path poses = folder / "posetrack_data";
+  for (const fs::path& entry : sorted_entries(fs::is_directory(poses) ? poses : folder)) {
+    if (looks_like_posetrack(entry)) found.push_back(entry);
     if (fs::is_directory(entry) && depth < max_folder_depth) collect_sequences(entry, depth + 1, found);
   }
 }
 
 }  // namespace
 
+std::string sequence_name(const fs::path& path) {
+  return fs::is_directory(path) ? (fs::absolute(path) / "").lexically_normal().parent_path().filename()
+                                : path.stem();
+}
+
 Sequence read_sequence(const fs::path& path) {
   if (fs::is_directory(path)) return read_mot_folder(path);
-  Sequence sequence{.name = path.stem()};
-  read_mot_truth(path, sequence);
-  stamp_frames(sequence, 0);
+  Sequence sequence{.name = sequence_name(path)};
+  const std::string extension = extension_of(path);
+  if (extension == ".json") {
+    read_posetrack_truth(path, sequence);
+  } else if (extension != ".jsonl" && PeopleTable(path).is_mot()) {
+    read_mot_truth(path, sequence);
+  } else {
+    read_tracks_as_truth(path, sequence);
+  }
+  stamp_frames(sequence, extension == ".json" ? std::ssize(sequence.truth) : 0);
   return sequence;
 }
 
 std::vector<fs::path> find_sequences(const fs::path& path) {
   if (!fs::is_directory(path)) {
     open_input(path);
-    return {path};
+    const fs::path whole = fs::absolute(path).lexically_normal(), folder = whole.parent_path().parent_path();
+    return {whole == folder / "gt/gt.txt" ? folder : path};
   }
   std::vector<fs::path> found;
   collect_sequences(path, 0, found);

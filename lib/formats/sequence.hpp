@@ -12,7 +12,10 @@ namespace followspot {
 struct Sequence {
   std::string name;  // of its folder or file
   double rate = 30;
-  int width = 0, height = 0;
+  int width = 0, height = 0;  // 0 if unknown, as in PoseTrack
+
+  // The length was not stated, so the video may go on after the last frame with labels.
+  bool open_ended = false;
 
   // The people who count. Ids are from 1, and `score` is how much of the person is visible.
   std::vector<Frame> truth;
@@ -28,8 +31,10 @@ struct Sequence {
 };
 
 // Reads a MOTChallenge folder (seqinfo.ini, gt/gt.txt, det/det.txt, img1/ and video.mp4, of which the first
-// or one of the next two must be there), one file of ground truth, or a PoseTrack .json file.
+// or one of the next two must be there), a PoseTrack .json file, or any track file as the truth.
 Sequence read_sequence(const std::filesystem::path& path);
+
+std::string sequence_name(const std::filesystem::path& path);
 
 // The sequences at or below `path`, in order of their paths. Throws if there is none.
 std::vector<std::filesystem::path> find_sequences(const std::filesystem::path& path);

@@ -16,6 +16,7 @@ struct Format {
 
 constexpr std::array formats{
     Format{".txt", mot_encoder, table_source},
+    Format{".json", posetrack_encoder, posetrack_source},
     Format{".csv", csv_encoder, table_source},
     Format{".jsonl", json_lines_encoder, json_lines_source},
 };
@@ -59,8 +60,7 @@ void TrackWriter::write(const Frame& frame) {
 }
 
 void TrackWriter::close() {
-  if (std::exchange(closed_, true)) return;
-  encoder_->close([&](std::string_view text) { file_->append(text); });
+  if (!std::exchange(closed_, true)) file_->append(encoder_->closing());
 }
 
 void TrackWriter::finish() {
@@ -89,7 +89,7 @@ void TrackReader::advance() {
                   max_frames);
     }
     if (piece->stream.empty()) piece->stream = ahead_->stream;
-    if (piece->stream != ahead_->stream && !options_.several_streams) {
+    if (piece->stream != ahead_->stream && !ahead_->stream.empty() && !options_.several_streams) {
       throw Error("{} mixes the streams {} and {}; only one can be used here", path_.string(),
                   excerpt(ahead_->stream), excerpt(piece->stream));
     }

@@ -1,6 +1,7 @@
 #include "metrics/box_scores.hpp"
 
 #include "base/error.hpp"
+#include "formats/track_file.hpp"
 
 namespace followspot {
 namespace {
@@ -62,6 +63,9 @@ void require_distinct(People people, std::string_view side, const Sequence& sequ
 Comparison compare(const Sequence& sequence, std::span<const Frame> results) {
   std::vector<People> found(sequence.truth.size());
   for (const Frame& frame : results) {
+    if (sequence.open_ended && frame.stamp.number < max_frames) {
+      found.resize(std::max<size_t>(found.size(), frame.stamp.number + 1));
+    }
     if (size_t(frame.stamp.number) < found.size()) {
       add_identified(frame, found[frame.stamp.number]);
     } else if (std::ranges::any_of(frame.people, &Person::id)) {
@@ -72,12 +76,14 @@ Comparison compare(const Sequence& sequence, std::span<const Frame> results) {
 
   Comparison comparison;
   for (size_t number = 0; number < found.size(); ++number) {
-    if (!sequence.labelled(number)) continue;
     People truth;
-    add_identified(sequence.truth[number], truth);
+    if (number < sequence.truth.size()) {
+      if (!sequence.labelled(number)) continue;
+      add_identified(sequence.truth[number], truth);
+    }
     require_distinct(truth, "truth", sequence, number);
     require_distinct(found[number], "results", sequence, number);
-    if (!sequence.ignored.empty()) forgive_distractors(truth, sequence.ignored[number], found[number]);
+    if (number < sequence.ignored.size()) forgive_distractors(truth, sequence.ignored[number], found[number]);
 
     Comparison::Step& step = comparison.steps.emplace_back();
     for (const Person* person : truth) step.truth.push_back(comparison.truth.add(person->id));

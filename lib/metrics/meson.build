@@ -1,5 +1,15 @@
 needs = [formats_dep]
 metrics_dep = declare_dependency(
-  link_with: static_library('metrics', 'box_scores.cpp', 'clear.cpp', 'hota.cpp', 'identity.cpp', dependencies: needs),
+  link_with: static_library(
+    'metrics',
+    'average_precision.cpp',
+    'box_scores.cpp',
+    'clear.cpp',
+    'evaluation.cpp',
+    'hota.cpp',
+    'identity.cpp',
+    'keypoint_scores.cpp',
+    dependencies: needs,
+  ),
   dependencies: needs,
 )
