@@ -34,10 +34,16 @@ foreach name, needs : {
   'lib/drawing': [drawing_dep],
   'lib/geometry': [],
   'lib/imaging': [],
+  'lib/metrics': [metrics_dep],
   'lib/scene': [],
+  'lib/track_file': [formats_dep],
+  'lib/track_reader': [formats_dep],
 
+  'elements/files': [formats_dep],
   'elements/meta': [],
   'elements/poseoverlay': [],
+
+  'tools/eval': [],
 }
   test(
     name,

@@ -35,10 +35,8 @@ const std::array<std::string, count>& names();
 // Whether a spreadsheet could take this text for a formula. It is then stored behind an apostrophe, and so is
 // text that would look as if it had been.
 constexpr bool needs_apostrophe(std::string_view text) {
-  const size_t first = text.find_first_not_of("' \t\r\n");
-  return text.starts_with('\t') || text.starts_with('\r') ||
-         (first != std::string_view::npos &&
-          std::string_view("=+-@").find(text[first]) != std::string_view::npos);
+  while (text.starts_with('\'') || text.starts_with(' ')) text.remove_prefix(1);
+  return text.find_first_of("=+-@\t\r\n") == 0;
 }
 
 }  // namespace followspot::column
