@@ -36,12 +36,15 @@ foreach name, needs : {
   'lib/imaging': [],
   'lib/metrics': [metrics_dep],
   'lib/scene': [],
+  'lib/serving': [serving_dep],
   'lib/track_file': [formats_dep],
   'lib/track_reader': [formats_dep],
 
   'elements/files': [formats_dep],
   'elements/meta': [],
   'elements/poseoverlay': [],
+  'elements/poseserver': [formats_dep, gio_dep],
+  'elements/poseserver_pages': [gio_dep, json_dep],
 
   'tools/eval': [],
 }

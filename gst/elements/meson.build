@@ -13,7 +13,9 @@ plugins = [
     'poseimport.cpp',
     'poseoverlay.cpp',
     'overlay/outputs.cpp',
-    dependencies: [support_dep, drawing_dep, formats_dep],
+    'poseserver.cpp',
+    'server/thumbnail.cpp',
+    dependencies: [support_dep, drawing_dep, formats_dep, serving_dep],
     kwargs: plugin_options,
   ),
 ]

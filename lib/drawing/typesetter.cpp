@@ -6,16 +6,13 @@
 #include <tuple>
 #include <utility>
 
+#include "base/scoped.hpp"
+
 namespace followspot {
 namespace {
 
 constexpr size_t generation_bytes = 4 << 20;
 constexpr size_t max_text_bytes = 1024;  // far more than fits on a label
-
-template <auto release, class T>
-auto scoped(T* object) {
-  return std::shared_ptr<T>(object, release);
-}
 
 Mask render(PangoLayout* layout, int size) {
   PangoRectangle ink, line;

@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/">
+    <file>feed.js</file>
+    <file>graphics.css</file>
+    <file>graphics.js</file>
+    <file>operator.css</file>
+    <file>operator.html</file>
+    <file>operator.js</file>
+    <file>overlay.html</file>
+    <file>overlay.js</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <list>
+
+#include "serving/client.hpp"
+#include "serving/gate.hpp"
+
+namespace followspot {
+
+// Answers HTTP: the pages, and the handshakes of the WebSockets. It belongs to the thread that made it, and
+// works whenever that thread's main context runs.
+class Site {
+ public:
+  // `listening` is a socket that is already bound.
+  Site(GSocket* listening, const Gate& gate, int max_clients, Time timeout, Choices& choices);
+  ~Site();
+  Site(const Site&) = delete;
+  Site& operator=(const Site&) = delete;
+
+  std::list<Client>& clients() { return clients_; }
+  // Forgets the connections that have ended.
+  void sweep();
+
+ private:
+  void accept();
+  void screen(SoupServerMessage* message) const;
+  void admit(SoupServerMessage* message, SoupWebsocketConnection* connection, Feed feed);
+
+  GSocket* listening_;
+  const Gate& gate_;
+  size_t max_clients_;
+  Time timeout_;
+  Choices& choices_;
+
+  std::shared_ptr<SoupServer> server_;
+  std::shared_ptr<GSource> accepting_;
+  std::list<std::shared_ptr<GSocket>> visitors_;  // connections that are not WebSockets, oldest first
+  std::list<Client> clients_;
+};
+
+}  // namespace followspot
