@@ -1,0 +1,1 @@
+"""The recipe for the built-in person detector and pose network."""

@@ -1,0 +1,59 @@
+"""The body that both networks share: a MobileNetV4 backbone under a feature pyramid."""
+
+from collections.abc import Sequence
+
+import timm
+from torch import Tensor, nn
+from torch.nn import functional
+
+BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
+BACKBONE_WIDTHS = (64, 96, 128)
+
+
+def convolution(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
+    layer = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False)
+    return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU())
+
+
+class Residual(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.branch = nn.Sequential(convolution(width, width), convolution(width, width))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + self.branch(x)
+
+
+class Body(nn.Module):
+    """Gives three maps, finest first, at 4, 8 and 16 times `first_stride`."""
+
+    def __init__(self, widths: Sequence[int], first_stride: int) -> None:
+        super().__init__()
+        backbone = timm.create_model(BACKBONE, pretrained=True)
+        backbone.conv_stem.stride = (first_stride, first_stride)
+        first = nn.Sequential(backbone.conv_stem, backbone.bn1, *backbone.blocks[:2])
+        self.stages = nn.ModuleList([first, *backbone.blocks[2:4]])
+        self.across = nn.ModuleList(
+            convolution(a, b, 1) for a, b in zip(BACKBONE_WIDTHS, widths, strict=True)
+        )
+        self.down = nn.ModuleList(convolution(widths[level + 1], widths[level], 1) for level in (0, 1))
+        self.mix = nn.ModuleList(Residual(width) for width in widths)
+
+    def forward(self, x: Tensor) -> list[Tensor]:
+        maps = []
+        for stage, across in zip(self.stages, self.across, strict=True):
+            x = stage(x)
+            maps.append(across(x))
+        maps[2] = self.mix[2](maps[2])
+        for level in (1, 0):
+            context = functional.interpolate(self.down[level](maps[level + 1]), scale_factor=2.0)
+            maps[level] = self.mix[level](maps[level] + context)
+        return maps
+
+
+def head(inputs: int, outputs: int, bias: float) -> nn.Conv2d:
+    """A last layer, which starts out saying little more than `bias`."""
+    layer = nn.Conv2d(inputs, outputs, 1)
+    nn.init.normal_(layer.weight, std=0.01)
+    layer.bias = nn.Parameter(layer.weight.new_full([outputs], bias))
+    return layer
