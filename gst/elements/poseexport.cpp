@@ -15,7 +15,8 @@ struct Settings {
 
 class PoseExport : public Filter {
  public:
-  explicit PoseExport(Element& element) : Filter(element), recorder_(location(element)) {}
+  explicit PoseExport(Element& element)
+      : Filter(element), announced_(location(element)), recorder_(announced_) {}
 
   GstFlowReturn process(Owned<GstBuffer> buffer) override {
     const std::vector<Frame*> frames = checked_frames(buffer.get());
@@ -45,8 +46,12 @@ class PoseExport : public Filter {
     frame.height = stream().info().height;
     if (upright.swaps_axes()) std::swap(frame.width, frame.height);
     recorder_.write(frame);
+    if (recorder_.path() == announced_) return;
+    announced_ = recorder_.path();
+    GST_ELEMENT_INFO(element().object(), RESOURCE, WRITE, ("writing to %s", announced_.c_str()), (nullptr));
   }
 
+  std::filesystem::path announced_;  // where the user expects the data
   Recorder recorder_;
 };
 

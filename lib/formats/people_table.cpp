@@ -52,10 +52,8 @@ PeopleTable::PeopleTable(const std::filesystem::path& path) : table_(path) {
     if (lines.unterminated() && table_.size() < last_size) {
       // A power cut can stop a recording in the middle of a row. In any other file that is damage.
       if (live) break;
-      if (mot_ ? table_.size() <= places_[column::score]
-               : has(column::frame) && !table_.cell(table_.size() - 1).empty()) {
+      if (!mot_ || table_.size() <= places_[column::score])
         lines.fail("the file ends in the middle of a row");
-      }
     }
     index_row(position);
     last_size = table_.size();
@@ -82,8 +80,7 @@ bool PeopleTable::read_header(bool csv) {
     if (places_[found] >= 0 && found != column::x && found != column::y) twice = found;
     if (places_[found] < 0) places_[found] = place, ++known;
   }
-  const bool own_names = places_[column::stream] >= 0 || places_[column::predicted] >= 0;
-  mot_ = !own_names && (mot_names || !csv);
+  mot_ = !is_ours() && (mot_names || !csv);
   if (known < 4) return false;
   if (twice >= 0) table_.lines().fail(std::format("the header has {} twice", column::names()[twice]));
   for (const int required : required_columns) {
@@ -109,6 +106,9 @@ void PeopleTable::index_row(LineReader::Position position) {
   const int64_t given = id();
   has_ids_ |= given >= 0;
   ids_from_zero_ |= given == 0;
+  // Other trackers count from 0. In a file of ours it is a slip, which must not move every other id.
+  if (given == 0 && is_ours())
+    table_.lines().fail("id is 0, but ids start at 1; leave the cell empty for none");
   const size_t stream =
       has(column::stream) ? streams_.try_emplace(text(column::stream), streams_.size()).first->second : 0;
   rows_.push_back({whole(column::frame, mot_, max_frame_number) - mot_, stream, position});

@@ -32,6 +32,7 @@ class PeopleTable : public Source {
   bool assume_mot_columns();
   void index_row(LineReader::Position position);
 
+  bool is_ours() const { return places_[column::stream] >= 0 || places_[column::predicted] >= 0; }
   bool has(int column) const { return !table_.cell(places_[column]).empty(); }
   std::string text(int column) const;
   float number(int column, float low = -max_coordinate) const;

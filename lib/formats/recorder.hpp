@@ -15,6 +15,9 @@ class Recorder {
   // Frames that still follow go to a file of their own.
   void finish();
 
+  // Of the file that is being written; only after write().
+  const std::filesystem::path& path() const { return writer_->path(); }
+
  private:
   void rotate(std::chrono::sys_seconds now);
 

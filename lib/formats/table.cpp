@@ -22,8 +22,13 @@ bool is_grouped(std::string_view text, char mark) {
 
 std::optional<double> parse_with(std::string_view text, char decimal_mark) {
   std::string plain(text);
+  for (const std::string_view no_break_space : {"\u00A0", "\u202F"}) {
+    for (size_t at = 0; plain.size() < 64 && (at = plain.find(no_break_space)) != std::string::npos;) {
+      plain.replace(at, no_break_space.size(), " ");
+    }
+  }
   for (const char mark : {decimal_mark == '.' ? ',' : '.', ' ', '\''}) {
-    if (is_grouped(text.substr(0, text.find(decimal_mark)), mark)) std::erase(plain, mark);
+    if (is_grouped(plain.substr(0, plain.find(decimal_mark)), mark)) std::erase(plain, mark);
   }
   std::ranges::replace(plain, ',', '.');
   return parse_number(plain);
@@ -122,9 +127,9 @@ bool Table::is_number(int column) const { return parse(cell(column)).has_value()
 double Table::number(int column, std::string_view name, double low, double high) const {
   const std::string_view text = cell(column);
   if (text.empty()) lines_.fail(std::format("{} is missing", name));
-  if (decimal_mark_ == 0 && is_grouped(text, ',')) {
+  if (decimal_mark_ == 0 && (is_grouped(text, ',') || (separator_ == ';' && is_grouped(text, '.')))) {
     lines_.fail(
-        std::format("{} is {}, where the comma could mark decimals or thousands; save numbers "
+        std::format("{} is {}, whose mark could stand for decimals or thousands; save numbers "
                     "without thousands separators",
                     name, excerpt(text)));
   }

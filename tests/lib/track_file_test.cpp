@@ -55,6 +55,7 @@ TEST_P(EachFormat, GivesBackWhatWasWritten) {
     frames[seed].people.clear();
     frames[0].people[0].predicted = true;
     frames[0].people[1].pose.reset();
+    fs::remove(path_);
     write_all(path_, frames);
     const std::vector<Frame> read = read_tracks(path_);
     ASSERT_EQ(read.size(), frames.size());

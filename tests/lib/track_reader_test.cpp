@@ -40,6 +40,7 @@ TEST(TrackReader, ReadsTablesAsPeopleSaveThem) {
       {"a.txt",
        "frame,id,bb_left,bb_top,bb_width,bb_height,conf,x,y,z\n1,1,1234.5,20,30,40,0.5,-1,-1,-1\n3,2,5,6,7,8,"
        "1,-1,-1,-1\n"},
+      {"a.txt", "1;1;1\u202F234,5;20;30;40;0,5\n3;2;5;6;7;8;1\n"},
       {"a.csv", "1,1,\"1,234.5\",20,30,40,0.5\n3,2,5,6,7,8,1\n"},
       {"a.csv", "frame,id,x,y,width,height,score\n0,1,\"1234,5\",20,30,40,\"0,5\"\n2,2,5,6,7,8,\n"},
       {"a.CSV",
@@ -74,6 +75,8 @@ TEST(TrackReader, NamesTheFaultInATable) {
   EXPECT_ERROR(read("a.txt", "1,1,0,0,5,5,1\n2,1,0,0,5,5"), "middle of a row");
   EXPECT_ERROR(read("a.txt", "1;1;1,234;0;5;5\n"), "decimals or thousands");
   EXPECT_ERROR(read("a.txt", "1,1,0,0,5,5\n999999999,1,0,0,5,5\n"), "longest gap");
+  EXPECT_ERROR(read("a.txt", "1;1;1.234;0;5;5\n"), "decimals or thousands");
+  EXPECT_ERROR(read("a.csv", "stream,frame,id,x,y,width,height\nc,0,0,0,0,5,5\n"), "ids start at 1");
   EXPECT_ERROR(read("a.txt", "Dear diary\n"), "neither a header");
   EXPECT_ERROR(read("a.txt", std::string("\xFF\xFE"
                                          "1\0,\0",
