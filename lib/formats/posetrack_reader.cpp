@@ -1,3 +1,5 @@
+#include <set>
+
 #include "formats/codec.hpp"
 #include "formats/json.hpp"
 #include "formats/posetrack.hpp"
@@ -7,7 +9,10 @@ namespace {
 
 using Annotation = PoseTrackVideo::Annotation;
 
-constexpr size_t max_file_bytes = size_t{2} << 30;
+using AnnotationsByImage = std::map<int64_t, std::vector<Annotation>>;
+
+constexpr size_t max_file_bytes = size_t{4} << 30;
+constexpr int max_nesting = 32;
 
 // The joints' extent and the margin that PoseTrack18's own boxes have.
 Box box_around(const Pose& joints) {
@@ -87,9 +92,26 @@ std::vector<Polygon> parse_ignored(const Json& image) {
 // PoseTrack's image ids hold the data set and the video above the frame's four digits. Ours are the frame.
 int64_t frame_of(int64_t image_id) { return image_id > max_frame_number ? image_id % 10'000 : image_id; }
 
-void parse_official(const Json& root, PoseTrackVideo& video) {
-  require_known_version(root, "followspot_version");
-  std::map<int64_t, int64_t> frames;  // by image id
+// Takes each annotation out as it is parsed: as JSON values they would need eight times the memory.
+Json parse_document(std::istream& file, AnnotationsByImage& annotations) {
+  using Event = Json::parse_event_t;
+  std::string key;  // at the top level
+  return Json::parse(file, [&](int depth, Event event, Json& value) {
+    if (depth > max_nesting) throw Error("it is nested more than {} deep", max_nesting);
+    if (depth == 1 && event == Event::key) key = value;
+    if (depth == 1 && event == Event::value && key == "followspot_version") {
+      require_known_version({{key, value}}, key.c_str());
+    }
+    if (depth != 2 || key != "annotations" || (event != Event::object_end && event != Event::value))
+      return true;
+    annotations[as_whole(field(value, "image_id"), "image_id", 0, max_id)].push_back(parse_annotation(value));
+    return false;
+  });
+}
+
+void parse_official(const Json& root, AnnotationsByImage& annotations, PoseTrackVideo& video) {
+  if (!list_or_empty(root, "annotations").empty()) throw Error("\"annotations\" must be a list of objects");
+  std::set<int64_t> image_ids;
   for (const Json& object : list_or_empty(root, "images")) {
     const int64_t id = as_whole(field(object, object.contains("id") ? "id" : "frame_id"), "id", 0, max_id);
     const auto size = [&](const char* name) {
@@ -97,17 +119,17 @@ void parse_official(const Json& root, PoseTrackVideo& video) {
     };
     PoseTrackVideo::Image image{flag_or(object, "is_labeled", true), size("width"), size("height"),
                                 text_or_empty(object, "file_name"), parse_ignored(object)};
-    if (!video.images.emplace(frames[id] = frame_of(id), std::move(image)).second) {
+    image_ids.insert(id);
+    if (!video.images.emplace(frame_of(id), std::move(image)).second) {
       throw Error("it has frame {} twice; a file must hold one video", frame_of(id));
     }
     if (const Json& name = field(object, "vid_id"); name.is_string()) video.name = name;
     video.length = std::max(video.length, whole_or(object, "nframes", 0, 0, max_frame_number));
   }
-  for (const Json& object : list_or_empty(root, "annotations")) {
-    const int64_t id = as_whole(field(object, "image_id"), "image_id", 0, max_id);
+  for (auto& [id, people] : annotations) {
     // A recording that was killed has no list of images.
-    if (!frames.empty() && !frames.contains(id)) throw Error("image_id {} is not among the images", id);
-    video.images[frame_of(id)].people.push_back(parse_annotation(object));
+    if (!image_ids.empty() && !image_ids.contains(id)) throw Error("image_id {} is not among the images", id);
+    std::ranges::move(std::exchange(people, {}), std::back_inserter(video.images[frame_of(id)].people));
   }
 }
 
@@ -160,10 +182,12 @@ void settle_ids(PoseTrackVideo& video) {
   for (uint64_t* id : ids) --*id;
 }
 
-PoseTrackVideo parse_video(const Json& root) {
+PoseTrackVideo parse_video(std::istream& file) {
+  AnnotationsByImage annotations;
+  const Json root = parse_document(file, annotations);
   PoseTrackVideo video;
   if (root.contains("annotations")) {
-    parse_official(root, video);
+    parse_official(root, annotations, video);
   } else if (root.contains("poses")) {
     parse_named_joints(root, video);
   } else {
@@ -185,7 +209,7 @@ PoseTrackVideo read_posetrack(const std::filesystem::path& path) {
   std::ifstream file = open_input(path);
   try {
     if (file_size(path) > max_file_bytes) throw Error("it is over the limit of {} GB", max_file_bytes >> 30);
-    return parse_video(Json::parse(file));
+    return parse_video(file);
   } catch (const std::exception& error) {
     throw Error("{}: {}", path.string(), describe(error));
   }
