@@ -42,13 +42,15 @@ void Actor::observe(const Person& person, double now, Step step) {
   const Point moved = person.box.centre() - std::exchange(box_, person.box).centre();
   placing.follow(sides_, {box_.width, box_.height}, 0.06F * size());
   placing.follow(centre_, box_.centre(), 0.02F * size());
-  placing.follow(feet_, box_.feet(), 0.06F * size());
+  placing.follow(feet_, box_.feet(), 0.12F * size());
   if (trail_.empty() || now - trail_.back().time >= footprint_interval) trail_.push_back({feet_, now});
 
   has_pose_ = person.pose && mean_confidence(*person.pose) > 0;
   observe_joints(person.pose.value_or(Pose{}), moved, step);
   observe_head(head_.opacity > faintest ? step : Step{});
-  placing.ease(lean_, (nearest_in(box_, head_.point).x - box_.centre().x) * head_.opacity, 0.25F);
+  const Point top{box_.centre().x, box_.y}, head = nearest_in(box_, head_.point);
+  const Point over_head{head.x, std::min(top.y, head.y - head_radius_)};
+  placing.follow(crown_, top + (over_head - top) * head_.opacity, 0.025F * size());
 }
 
 void Actor::observe_joints(const Pose& pose, Point moved, Step step) {
@@ -78,7 +80,7 @@ void Actor::observe_head(Step step) {
   }
   const Mark neck = between(left_shoulder, right_shoulder), waist = between(left_hip, right_hip);
   const float torso = std::min(neck.opacity, waist.opacity) * length(neck.point - waist.point);
-  const float radius = std::max({1.3F * spread, 0.24F * torso, 0.055F * size()});
+  const float radius = std::max({1.25F * spread, 0.225F * torso, 0.055F * size()});
   step.ease(head_radius_, std::min(radius, 0.45F * size()), 0.3F);
 }
 
@@ -92,12 +94,6 @@ void Actor::age_trail(const Affine& now_from_before, double since) {
   if (now_from_before == Affine{}) return;
   const Box limits = grown({}, max_coordinate);
   for (Footprint& footprint : trail_) footprint.point = nearest_in(limits, now_from_before(footprint.point));
-}
-
-Box Actor::crown() const {
-  const Box box = calm_box();
-  const float clearance = has_pose_ ? 0.2F * head_radius_ : 0;
-  return {box.x + lean_, box.y - clearance, box.width, box.height + clearance};
 }
 
 Figure Actor::skeleton(const Pen& pen) const {

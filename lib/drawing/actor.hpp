@@ -28,8 +28,8 @@ class Actor {
   // The box without its trembling, and its longer side.
   Box calm_box() const { return Box::around(centre_, sides_.x, sides_.y); }
   float size() const { return std::max(sides_.x, sides_.y); }
-  // The calm box, moved sideways to the head and high enough to clear it.
-  Box crown() const;
+  // The top of the person, over the head.
+  Point crown() const { return crown_; }
   bool has_pose() const { return has_pose_; }
 
   Figure skeleton(const Pen& pen) const;
@@ -56,10 +56,10 @@ class Actor {
 
   bool seen_ = false, has_pose_ = false;
   Box box_;
-  Point centre_, sides_, feet_;
+  Point centre_, sides_, crown_, feet_;
   std::array<Mark, joint_count> joints_{};
   Mark head_;
-  float head_radius_ = 0, lean_ = 0;
+  float head_radius_ = 0;
   std::deque<Footprint> trail_;  // oldest first
 };
 

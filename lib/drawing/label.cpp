@@ -22,7 +22,7 @@ constexpr float smallest_font = 11, widest_in_ems = 18;
 // A size in the font's description is fixed. Otherwise labels are smaller on people who are far away.
 float font_size_for(float person_size, float unit, float described) {
   if (described > 0) return std::clamp(described * unit, 6.F, 300 * unit + 6);
-  return std::max(smallest_font, std::clamp(10 * unit + 0.04F * person_size, 16 * unit, 30 * unit));
+  return std::max(smallest_font, std::clamp(12 * unit + 0.04F * person_size, 18 * unit, 32 * unit));
 }
 
 }  // namespace
@@ -41,8 +41,9 @@ void Label::compose(const std::string& text, const Actor& actor, Anchor anchor, 
 
   static constexpr std::array<Point, 4> directions{{{0, -1}, {0, 1}, {-1, 0}, {1, 0}}};
   outward_ = directions[size_t(anchor)];
-  const Box box = anchor == Anchor::above ? actor.crown() : actor.calm_box();
+  const Box box = actor.calm_box();
   target_ = box.centre() + Point{outward_.x * box.width / 2, outward_.y * box.height / 2};
+  if (anchor == Anchor::above) target_ = actor.crown();
   target_ = nearest_in(viewport, target_ + outward_ * (0.15F * em));
 }
 

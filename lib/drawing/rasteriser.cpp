@@ -58,6 +58,18 @@ float bilinear(const Mask& mask, Point at) {
   return (above + (shifted.y - float(y)) * (row(y) - above)) / 255;
 }
 
+// Whether bilinear() is zero all over a box.
+bool is_blank(const Mask& mask, const Box& box) {
+  const Box read = intersection(grown(box, 0.5F), {0, 0, float(mask.width), float(mask.height)});
+  if (!(read.area() > 0)) return true;
+  for (int y = int(read.y); y < mask.height && float(y) < read.bottom(); ++y) {
+    for (int x = int(read.x); x < mask.width && float(x) < read.right(); ++x) {
+      if (mask.values[size_t(y) * mask.width + x] != 0) return false;
+    }
+  }
+  return true;
+}
+
 // A stroke, ready to be measured against the picture's pixels.
 struct PlacedStroke {
   Stroke stroke;
@@ -195,7 +207,12 @@ class Rasteriser {
         coverage.body[i] = canvas_.picture.interlaced ? (at(-0.5F) + at(0.5F)) / 2 : at(0);
       }
     };
-    for_cells(layer, 0, layer.bounds.right(), stencil.view_from_mask.inverse() * view_from_picture_, measure);
+    const Affine mask_from_picture = stencil.view_from_mask.inverse() * view_from_picture_;
+    for (int cell = int(layer.bounds.x) / cell_width; corner_of(cell).x < layer.bounds.right(); ++cell) {
+      const Box box{corner_of(cell).x, corner_of(cell).y, cell_width, cell_height};
+      if (!is_blank(mask, mask_from_picture(box)))
+        for_cells(layer, box.x, box.right(), mask_from_picture, measure);
+    }
   }
 
   void cover(const Shade& shade, const PlacedLayer& layer) {

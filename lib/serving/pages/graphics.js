@@ -40,8 +40,10 @@ class Actor {
       const before = this.joints[i] ?? { ...joint, opacity };
       return { ...(opacity > 0 ? joint : before), opacity: before.opacity + 0.35 * (opacity - before.opacity) };
     });
-    const crown = { x: x + width / 2, y };
-    const gap = this.crown ? distance(this.crown, crown) / (0.04 * this.size + 1) : Infinity;
+    const [nose] = this.joints;
+    const top = { x: x + width / 2, y };
+    const crown = nose ? mix(top, { x: clamp(nose.x, x, x + width), y }, 0.8 * nose.opacity) : top;
+    const gap = this.crown ? distance(this.crown, crown) / (0.025 * this.size + 1) : Infinity;
     this.crown = mix(this.crown ?? crown, crown, Math.min(1, 0.12 * (1 + gap * gap)));
   }
 

@@ -8,6 +8,7 @@ const rows = new Map();
 let people = [];
 let chosen = null; // who the form is about, even after they have left the picture
 let decoding = false;
+let stalling;
 
 const feed = new Feed("preview", {
   onopen: () => setStatus("Waiting for video"),
@@ -21,6 +22,8 @@ const feed = new Feed("preview", {
 function setStatus(text) {
   element("status").textContent = text;
   document.body.classList.toggle("live", text === "Live");
+  clearTimeout(stalling);
+  if (text === "Live") stalling = setTimeout(setStatus, 3000, "Waiting for video");
 }
 
 // A message is a line of JSON, and then a JPEG.
