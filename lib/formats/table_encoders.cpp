@@ -27,7 +27,7 @@ class MotEncoder : public Encoder {
 
 std::string as_cell(const std::string& value) {
   if (value.empty()) return {};
-  const std::string text = (column::needs_apostrophe(value) ? "'" : "") + valid_utf8(value);
+  std::string text = (column::needs_apostrophe(value) ? "'" : "") + valid_utf8(value);
   // Where a spreadsheet splits at another separator, quotes keep the rest of the text out of a new cell.
   if (text.find_first_of("\",;|#\t\r\n") == std::string::npos && trimmed(text) == text) return text;
   std::string cell = "\"";

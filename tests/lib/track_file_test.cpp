@@ -131,6 +131,7 @@ TEST_P(EachFormat, DamageGivesValidFramesOrOneLineThatNamesTheFile) {
         text.replace(at, random() % 6, splinters[random() % splinters.size()]);
       }
     }
+    fs::remove(folder_ / ("bad." + GetParam()));  // rewriting a file can wait for the disk
     try {
       for (const Frame& frame : read_tracks(folder_.write("bad." + GetParam(), text))) {
         EXPECT_NO_THROW(validate(frame)) << text;
