@@ -14,6 +14,15 @@ struct Run {
   int left, top;
 };
 
+// Lines run down the picture, across its rows, where the processor does not guess what is read next.
+void prefetch(const Picture& picture, int index, int x, int y) {
+  if (y >= picture.height_of(index)) return;
+  const Component& component = picture.components[index];
+  const int across =
+      picture.packing == Packing::v210 ? (x << component.x_halvings) / 6 * 16 : x * component.sample_stride;
+  __builtin_prefetch(component.data + y * component.row_stride + across);
+}
+
 // Replaces each sample of a component under the run by change(sample, cell, first, second). The last two say
 // where in the cell's patches the sample's pixels begin, in each of the two rows that it may stand for.
 template <int x_halvings>
@@ -33,6 +42,7 @@ void change_samples(const Run& run, const Picture& picture, int component, auto 
     const int first = picture.interlaced ? row : row << y_halvings;
     const int second = first + y_halvings * (picture.interlaced ? 2 : 1);
     picture.read(component, x, y + row, inside);
+    prefetch(picture, component, x, y + row + 2 * rows);
     float* sample = samples.data();
     for (Cell& cell : run.cells) {
 #pragma omp simd

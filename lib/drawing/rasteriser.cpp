@@ -286,6 +286,12 @@ Box extent(const Drawing& drawing) {
   return all;
 }
 
-void paint(const Drawing& drawing, const Canvas& canvas) { Rasteriser(canvas).paint(drawing); }
+// A second copy for processors with wider vectors. It has no fused multiply-add, so it paints the same.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+[[gnu::flatten, gnu::target_clones("avx2", "default")]]
+#endif
+void paint(const Drawing& drawing, const Canvas& canvas) {
+  Rasteriser(canvas).paint(drawing);
+}
 
 }  // namespace followspot

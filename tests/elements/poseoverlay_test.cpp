@@ -48,15 +48,41 @@ auto is_about(const std::vector<float>& values, float tolerance) {
   return testing::Pointwise(testing::FloatNear(tolerance), values);
 }
 
-TEST(PoseOverlay, EveryFormatGetsTheColourAndKeepsItsOtherPixels) {
+std::vector<std::string> all_formats() {
   const auto caps = picture_caps();
-  const GValue* formats = gst_structure_get_value(gst_caps_get_structure(caps.get(), 0), "format");
+  const GValue* list = gst_structure_get_value(gst_caps_get_structure(caps.get(), 0), "format");
+  std::vector<std::string> formats(gst_value_list_get_size(list));
+  for (guint i = 0; i < formats.size(); ++i)
+    formats[i] = g_value_get_string(gst_value_list_get_value(list, i));
+  return formats;
+}
+
+TEST(PoseOverlay, EveryFormatOfOddSizeIsPaintedToItsEdgesAndNoFurther) {
+  for (const std::string& format : all_formats()) {
+    SCOPED_TRACE(format);
+    const Harness harness("poseoverlay pick=7 spotlight-dimming=1 draw-labels=false",
+                          "video/x-raw,width=51,height=37,framerate=30/1,format=" + format);
+    auto input = adopt(gst_buffer_new_allocate(nullptr, harness.info().size + 999, nullptr));
+    gst_buffer_memset(input.get(), 0, 0x81, harness.info().size + 999);
+    add_frame(input.get(), {.run = "run", .people = {person_at({-5, -5, 10, 20}, 7)}});
+    const auto output = through(harness, std::move(input));
+    const Bytes bytes = bytes_of(output);
+    EXPECT_EQ(std::count(bytes.end() - 999, bytes.end(), 0x81), 999);
+    std::vector<float> corner(3);
+    sample_colour(*MappedPicture(output.get(), harness.info(), GST_MAP_READ), {50, 36, 1, 1}, 1, 1, {},
+                  corner);
+    EXPECT_THAT(corner, is_about({0, 0, 0}, 1));
+  }
+}
+
+TEST(PoseOverlay, EveryFormatGetsTheColourAndKeepsItsOtherPixels) {
   std::mt19937 random(1);
-  for (guint i = 0; i < gst_value_list_get_size(formats); ++i) {
-    const std::string format = g_value_get_string(gst_value_list_get_value(formats, i));
+  bool interlaced = false;
+  for (const std::string& format : all_formats()) {
+    interlaced = !interlaced;
     SCOPED_TRACE(format);
     const Harness harness(orange + " draw-labels=false",
-                          caps_of(format, i % 2 ? ",interlace-mode=interleaved" : ""));
+                          caps_of(format, interlaced ? ",interlace-mode=interleaved" : ""));
     Bytes noise(harness.info().size);
     std::ranges::generate(noise, [&] { return uint8_t(random()); });
     const auto input = harness.buffer_with(one_person());
