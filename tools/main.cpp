@@ -11,6 +11,7 @@ int main(int argc, char** argv) try {
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
     return std::string("followspot: ") + error.what() + " (see --help)\n";
   });
+  add_run_command(app);
   add_eval_command(app);
   CLI11_PARSE(app, argc, argv);
   return 0;

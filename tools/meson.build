@@ -1,8 +1,28 @@
+pbutils_dep = dependency('gstreamer-pbutils-1.0', include_type: 'system')
+run_sources = files(
+  'run.cpp',
+  'run/container.cpp',
+  'run/damage.cpp',
+  'run/draft.cpp',
+  'run/jobs.cpp',
+  'run/launch.cpp',
+  'run/plan.cpp',
+  'run/playback.cpp',
+  'run/probe.cpp',
+  'run/record.cpp',
+  'run/timecode.cpp',
+  'run/transcode.cpp',
+  '../gst/elements/reconnect/address.cpp',
+)
+
 followspot = executable(
   'followspot',
   'eval.cpp',
   'main.cpp',
-  dependencies: [base_dep, cli11_dep, json_dep, metrics_dep],
+  'overrides.cpp',
+  run_sources,
+  include_directories: gst_includes,
+  dependencies: [base_dep, cli11_dep, gst_dep, json_dep, metrics_dep, pbutils_dep],
   install: true,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
 )

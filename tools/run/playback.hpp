@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <string>
+#include <vector>
+
+#include "run/launch.hpp"
+
+namespace followspot {
+
+// From now on SIGINT and SIGTERM only ask for an orderly end. A second one, a second later, ends the process.
+void catch_interrupts();
+// The signal that came, or 0.
+int interrupt();
+
+// Writes one whole line to standard error, also from several threads and over a progress bar.
+void report(const std::string& label, const std::string& text);
+
+// A pipeline from plan.hpp while it plays.
+class Playback {
+ public:
+  explicit Playback(const Launch& launch);
+  ~Playback() { stop(); }
+  Playback(const Playback&) = delete;
+  Playback& operator=(const Playback&) = delete;
+
+  Owned<GstElement> element(const std::string& name) const { return element_named(pipeline_.get(), name); }
+  // Calls `probe` with what enters the element's sink pad.
+  void intercept(const std::string& name, GstPadProbeType type, GstPadProbeCallback probe,
+                 gpointer data) const;
+
+  // Throws the error of an element that cannot start.
+  void start();
+  // Waits a moment for an error, a warning, an element's message or the end. May give null.
+  Owned<GstMessage> next_message() const;
+  // Ends the branches that begin at these elements, so that the files are completed.
+  void wind_up(const std::vector<std::string>& heads);
+  void stop();
+
+  bool is_winding_up() const { return winding_up_; }
+  int64_t frames() const { return frames_; }
+
+ private:
+  Owned<GstElement> pipeline_;
+  std::atomic<int64_t> frames_ = 0;
+  bool winding_up_ = false;
+};
+
+}  // namespace followspot

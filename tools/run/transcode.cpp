@@ -1,0 +1,147 @@
+#include "run/transcode.hpp"
+
+#include <set>
+
+#include "base/error.hpp"
+#include "base/progress.hpp"
+#include "run/damage.hpp"
+#include "run/draft.hpp"
+#include "run/plan.hpp"
+#include "run/playback.hpp"
+
+namespace followspot {
+namespace {
+
+Media probe(const Job& job) {
+  return probe(job.input, job.video.empty() ? nullptr : &container_for(job.video));
+}
+
+// A muxer needs rising timestamps. A frame without one, or with one that goes back, follows the one before.
+struct Restamper {
+  GstClockTime step, last = GST_CLOCK_TIME_NONE;
+
+  static GstPadProbeReturn probe(GstPad* /*pad*/, GstPadProbeInfo* info, gpointer data) {
+    auto& [step, last] = *static_cast<Restamper*>(data);
+    GstBuffer* buffer = gst_buffer_make_writable(GST_PAD_PROBE_INFO_BUFFER(info));
+    info->data = buffer;
+    const bool first = !GST_CLOCK_TIME_IS_VALID(last);
+    if (!GST_BUFFER_PTS_IS_VALID(buffer) || (!first && buffer->pts <= last))
+      buffer->pts = first ? 0 : last + step;
+    if (!GST_BUFFER_DURATION_IS_VALID(buffer)) buffer->duration = step;
+    last = buffer->pts;
+    return GST_PAD_PROBE_OK;
+  }
+
+  // A new segment has timestamps of its own.
+  static GstPadProbeReturn restart(GstPad* /*pad*/, GstPadProbeInfo* info, gpointer data) {
+    if (GST_EVENT_TYPE(GST_PAD_PROBE_INFO_EVENT(info)) == GST_EVENT_SEGMENT)
+      static_cast<Restamper*>(data)->last = GST_CLOCK_TIME_NONE;
+    return GST_PAD_PROBE_OK;
+  }
+};
+
+class Transcode {
+ public:
+  Transcode(const Job& job, const Media& media, const RunOptions& options)
+      : label_(job.label),
+        frame_rate_(media.video.fps_n > 0 ? double(media.video.fps_n) / media.video.fps_d : 0),
+        duration_(media.duration),
+        restamper_{GstClockTime(from_seconds(1 / (frame_rate_ > 0 ? frame_rate_ : 25)).count())},
+        playback_(plan_file(job, media, options)),
+        input_(playback_.element("input")),
+        damage_(input_.get(), media.duration) {
+    playback_.intercept("video", GST_PAD_PROBE_TYPE_BUFFER, Restamper::probe, &restamper_);
+    playback_.intercept("video", GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, Restamper::restart, &restamper_);
+    for (size_t i = 0; !job.video.empty() && i < media.sounds.size(); ++i)
+      heads_.push_back(std::format("sound{}", i));
+    const auto note = +[](std::atomic<bool>* flag) { *flag = true; };
+    g_signal_connect_swapped(input_.get(), "pad-removed", G_CALLBACK(note), &tracks_changed_);
+  }
+  ~Transcode() { playback_.stop(); }
+  Transcode(const Transcode&) = delete;
+  Transcode& operator=(const Transcode&) = delete;
+
+  // Returns why the output is only partial, or nothing.
+  std::string run() {
+    playback_.start();
+    Progress progress(label_, "frames");
+    progress.update(0, 0);
+    for (bool playing = true; playing;) {
+      if (interrupt()) end_early("interrupted");
+      const auto message = playback_.next_message();
+      if (tracks_changed_) end_early("its codec or its tracks change in mid-file, where it must be cut");
+      if (message) playing = handle(message.get());
+      const auto frames = double(playback_.frames());
+      progress.update(frames, playing ? std::max(frames, to_seconds(duration_) * frame_rate_) : 0);
+    }
+    if (playback_.frames() == 0) throw Error("{}", fault_.empty() ? "the video has no frames" : fault_);
+    return fault_.empty() ? damage_.verdict() : fault_;
+  }
+
+ private:
+  bool handle(GstMessage* message) {
+    const bool from_input = gst_object_has_as_ancestor(GST_MESSAGE_SRC(message), GST_OBJECT(input_.get()));
+    if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR) {
+      if (!from_input || !has_negotiated(text_of(message))) throw Error("{}", text_of(message));
+      end_early("the file is damaged: " + text_of(message));
+    } else if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_WARNING) {
+      const std::string text = text_of(message);
+      const bool known = damage_.observe(text) || GST_MESSAGE_SRC(message) == GST_OBJECT(input_.get());
+      if (!known && warnings_.insert(text).second) report(label_, text);
+    }
+    return GST_MESSAGE_TYPE(message) != GST_MESSAGE_EOS;
+  }
+
+  // The demuxer also reports that an element further on refused the format, which is no damage.
+  static bool has_negotiated(const std::string& error) {
+    return error.find("not-negotiated") == std::string::npos;
+  }
+
+  void end_early(const std::string& fault) {
+    if (playback_.frames() == 0) throw Error("{}", fault);
+    if (!playback_.is_winding_up()) fault_ = fault;
+    playback_.wind_up(heads_);
+  }
+
+  std::string label_;
+  double frame_rate_;  // 0 if unknown
+  Time duration_;
+  Restamper restamper_;
+  std::atomic<bool> tracks_changed_ = false;
+  Playback playback_;
+  Owned<GstElement> input_;
+  DamageWatch damage_;
+  std::vector<std::string> heads_{"video"};
+  std::set<std::string> warnings_;
+  std::string fault_;
+};
+
+}  // namespace
+
+void transcode(const Job& job, const RunOptions& options) {
+  const Media media = probe(job);
+  Draft video(job.video), tracks(job.tracks);
+  Job drafts = job;
+  drafts.video = video.path();
+  drafts.tracks = tracks.path();
+  const std::string fault = Transcode(drafts, media, options).run();
+  if (!job.video.empty()) {
+    for (const std::string& lost : media.lost) report(job.label, "not kept: " + lost);
+  }
+  if (fault.empty()) {
+    tracks.publish();
+    video.publish();
+    return;
+  }
+  video.keep();
+  tracks.keep();
+  const std::string kept =
+      drafts.video + (job.video.empty() || job.tracks.empty() ? "" : " and ") + drafts.tracks;
+  throw Error("{}{}{}", fault, kept.empty() ? "" : "; the partial result is in ", kept);
+}
+
+Launch describe_transcode(const Job& job, const RunOptions& options) {
+  return plan_file(job, probe(job), options);
+}
+
+}  // namespace followspot
