@@ -40,6 +40,27 @@ foreach name : ['', '-base', '-video', '-analytics']
   gst_dep += dependency('gstreamer@0@-1.0'.format(name), version: '>= 1.28', include_type: 'system')
 endforeach
 
+# libtorch and ONNX Runtime have no pkg-config files.
+runtimes = get_option('dependency_prefix') != '' ? get_option('dependency_prefix') : get_option('prefix')
+runtime_libraries = [runtimes / 'lib']
+
+onnxruntime_dep = declare_dependency(
+  compile_args: '-isystem' + runtimes / 'include/onnxruntime/core/session',
+  dependencies: cpp.find_library('onnxruntime', dirs: runtime_libraries),
+)
+
+# Nothing names a symbol of the CUDA library, so the linker's --as-needed would drop it.
+torch_cuda = cpp.find_library('torch_cuda', dirs: runtime_libraries, required: get_option('cuda'))
+keep_cuda = '-Wl,--push-state,--no-as-needed,@0@/lib/libtorch_cuda.so,--pop-state'.format(runtimes)
+torch_dep = declare_dependency(
+  compile_args: ['-isystem' + runtimes / 'include', '-isystem' + runtimes / 'include/torch/csrc/api/include'],
+  link_args: torch_cuda.found() ? [keep_cuda] : [],
+  dependencies: [
+    cpp.find_library('torch_cpu', dirs: runtime_libraries),
+    cpp.find_library('c10', dirs: runtime_libraries),
+  ],
+)
+
 subdir('lib')
 subdir('gst')
 subdir('tools')

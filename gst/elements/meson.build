@@ -19,3 +19,11 @@ plugins = [
     kwargs: plugin_options,
   ),
 ]
+plugins += shared_library(
+  'gstfollowspotnets',
+  'plugin_nets.cpp',
+  'posedetect.cpp',
+  'reidembed.cpp',
+  dependencies: [support_dep, detection_dep, reid_dep],
+  kwargs: plugin_options,
+)

@@ -190,6 +190,11 @@ Frame* Filter::single_frame(GstBuffer* buffer) const {
   return frames.empty() ? nullptr : frames.front();
 }
 
+Frame& Filter::required_frame(GstBuffer* buffer) const {
+  if (Frame* frame = single_frame(buffer)) return *frame;
+  throw Error("a picture came without pose metadata; posedetect or poseimport must be upstream");
+}
+
 bool register_filter(GstPlugin* plugin, FilterType type) {
   const auto init = [more = type.init_class](GstElementClass* klass) {
     init_class(klass);

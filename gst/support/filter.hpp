@@ -42,6 +42,8 @@ class Filter {
   std::vector<Frame*> checked_frames(GstBuffer* buffer) const;
   // Throws unless there is at most one.
   Frame* single_frame(GstBuffer* buffer) const;
+  // Throws unless there is exactly one.
+  Frame& required_frame(GstBuffer* buffer) const;
 
  private:
   Element& element_;

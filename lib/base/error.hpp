@@ -14,4 +14,9 @@ class Error : public std::runtime_error {
       : std::runtime_error(std::format(text, std::forward<Arguments>(arguments)...)) {}
 };
 
+// Also refuses NaN.
+inline void require_within(std::string_view what, double value, double low, double high) {
+  if (!(value >= low && value <= high)) throw Error("{} is {:g}, but must be from {:g} to {:g}", what, value, low, high);
+}
+
 }  // namespace followspot

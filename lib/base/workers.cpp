@@ -2,6 +2,7 @@
 
 #include <sched.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <deque>
 #include <future>
@@ -18,12 +19,11 @@ class Pool {
     for (int i = 0; i < core_count(); ++i) std::thread([this] { work(); }).detach();
   }
 
-  std::vector<std::future<void>> submit(int count, const std::function<void(int)>& job) {
+  std::vector<std::future<void>> submit(const Jobs& jobs) {
     std::vector<std::future<void>> results;
-    results.reserve(count);
+    results.reserve(jobs.size());
     const std::scoped_lock lock(mutex_);
-    for (int i = 0; i < count; ++i)
-      results.push_back(tasks_.emplace_back([&job, i] { job(i); }).get_future());
+    for (const auto& job : jobs) results.push_back(tasks_.emplace_back(std::cref(job)).get_future());
     wake_.notify_all();
     return results;
   }
@@ -52,12 +52,23 @@ int core_count() {
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
-void run_on_workers(int count, const std::function<void(int)>& job) {
+void run_on_workers(const Jobs& jobs) {
   // Never destroyed: the runtimes' thread-local state cannot be torn down safely while the process exits.
   static Pool& pool = *new Pool;
-  auto results = pool.submit(count, job);
+  auto results = pool.submit(jobs);
   for (auto& result : results) result.wait();
   for (auto& result : results) result.get();
+}
+
+void add_batches(Jobs& jobs, int count, int limit, const std::function<void(int, int)>& batch) {
+  static const int cores = core_count();
+  // Batches shrink towards the end, so that the cores finish together. A GPU's large ones are left whole.
+  for (int begin = 0; begin < count;) {
+    const int left = count - begin;
+    const int end = begin + (limit > 16 ? std::min(left, limit) : std::clamp(left / cores, 1, limit));
+    jobs.emplace_back([=] { batch(begin, end); });
+    begin = end;
+  }
 }
 
 }  // namespace followspot

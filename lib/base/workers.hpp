@@ -1,15 +1,22 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 namespace followspot {
 
 // The cores that this process may use.
 int core_count();
 
-// Runs job(0) ... job(count - 1), in that order of starting, on the process's one pool of a thread per core.
+using Jobs = std::vector<std::function<void()>>;
+
+// Starts the jobs in order on the process's one pool of a thread per core.
 // Small networks scale badly over threads, so each job runs a whole network on one. Returns when all have
 // ended, and rethrows the first exception. A job must not call this again.
-void run_on_workers(int count, const std::function<void(int)>& job);
+void run_on_workers(const Jobs& jobs);
+
+// Adds jobs that call batch(begin, end) over `count` items: at most `limit` in each, and enough for every
+// core.
+void add_batches(Jobs& jobs, int count, int limit, const std::function<void(int, int)>& batch);
 
 }  // namespace followspot

@@ -6,10 +6,7 @@ namespace followspot {
 namespace {
 
 void require_in_range(std::string_view what, std::initializer_list<float> values, float low, float high) {
-  for (const float value : values) {
-    if (!(value >= low && value <= high))
-      throw Error("{} is {}, but must be from {} to {}", what, value, low, high);
-  }
+  for (const float value : values) require_within(what, value, low, high);
 }
 
 void require_coordinates(std::string_view what, std::initializer_list<float> values) {

@@ -8,6 +8,7 @@
 
 #include "base/time.hpp"
 #include "geometry/pose.hpp"
+#include "scene/embedding.hpp"
 
 // What is known about one picture of one stream. Every stage reads and writes this.
 namespace followspot {
@@ -20,9 +21,6 @@ struct Heatmaps {
   int width = 0, height = 0;
   std::vector<float> values;
 };
-
-// Has unit length.
-using Embedding = std::vector<float>;
 
 struct Person {
   Box box;
@@ -63,7 +61,8 @@ struct Frame {
 
   FrameState state = FrameState::detected;
   bool cut = false;
-  Affine now_from_before;  // the camera's motion since the last frame that was not skipped
+  Affine now_from_before;   // the camera's motion since the last frame that was not skipped
+  bool exhaustive = false;  // no stage may save work on this frame
 
   std::string embedding_model;
   std::string run;  // set by the tracker: ids are unique within one run

@@ -18,7 +18,7 @@ void fields(auto& coder, Is<Person> auto& p) {
         p.picked, p.name);
 }
 void fields(auto& coder, Is<Frame> auto& f) {
-  coder(f.stream, f.stamp, f.width, f.height, f.viewport, f.state, f.cut, f.now_from_before,
+  coder(f.stream, f.stamp, f.width, f.height, f.viewport, f.state, f.cut, f.now_from_before, f.exhaustive,
         f.embedding_model, f.run, f.people);
 }
 

@@ -64,11 +64,12 @@ TEST(Timeline, RisesThroughRepeatedAndBackwardTimestamps) {
 
 TEST(Workers, RunEveryJobAndPassOnAFailure) {
   std::vector<int> done(50);
-  const auto job = [&](int i) {
-    done[i] = 1;
-    if (i == 3) throw std::runtime_error("job 3");
-  };
-  EXPECT_ERROR(run_on_workers(50, job), "job 3");
+  Jobs jobs;
+  add_batches(jobs, 50, 3, [&](int begin, int end) {
+    for (int i = begin; i < end; ++i) ++done[i];
+    if (begin == 0) throw std::runtime_error("the first job");
+  });
+  EXPECT_ERROR(run_on_workers(jobs), "the first job");
   EXPECT_THAT(done, testing::Each(1));
 }
 

@@ -1,7 +1,6 @@
 #include "testing/synthetic.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace followspot {
@@ -10,10 +9,7 @@ namespace {
 std::shared_ptr<const Embedding> perturbed(Embedding embedding, float spread, std::mt19937& random) {
   std::normal_distribution<float> normal(0, spread / std::sqrt(float(embedding.size())));
   for (float& value : embedding) value += normal(random);
-  const float norm =
-      std::sqrt(std::inner_product(embedding.begin(), embedding.end(), embedding.begin(), 0.F));
-  for (float& value : embedding) value /= norm;
-  return std::make_shared<Embedding>(std::move(embedding));
+  return unit_embedding(embedding);
 }
 
 // Folds a straight walk back and forth into 0 to `room`.

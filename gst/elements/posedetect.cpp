@@ -1,0 +1,154 @@
+// posedetect: finds people and their joints, and attaches a GstPoseMeta to every buffer.
+//
+//   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! poseoverlay ! videoconvert !
+//   autovideosink
+#include "detection/pose_finder.hpp"
+#include "detection/turns.hpp"
+#include "elements/elements.hpp"
+#include "support/analytics.hpp"
+#include "support/filter.hpp"
+#include "support/mapped_picture.hpp"
+
+namespace followspot {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Settings : FinderOptions {
+  std::string stream_id;
+  Time latency = 200ms;
+};
+
+PropertyTable properties() {
+  return Properties<Settings>()
+      .add("detector",
+           "Detector: a catalogue name, a manifest's path, or 'none' to take the boxes from upstream's "
+           "metadata (default: the best that is here)",
+           &Settings::detector)
+      .add("pose",
+           "Pose network: a catalogue name, a manifest's path, or 'none' (default: the best that is here)",
+           &Settings::pose)
+      .add("model-dir", "Folder that is searched for models first (default: $FOLLOWSPOT_MODEL_DIR)",
+           &Settings::model_dir)
+      .add("device", "Where the networks run: auto, cpu, cuda or cuda:N", &Settings::device)
+      .add("stream-id", "Names this stream in metadata and files (default: the element's name)",
+           &Settings::stream_id)
+      .add("detector-size",
+           "Longest side of the detector's input, if it takes any size; larger finds smaller people (0: the "
+           "manifest's)",
+           &Settings::detector_size, 0, 4096)
+      .add(
+          "latency",
+          "On a live source, the delay that this element reports and skips inference to keep, in nanoseconds",
+          &Settings::latency, 0s, 10s)
+      .add("detection-threshold", "Lowest score that is passed on; the tracker makes use of doubtful boxes",
+           &Settings::detection_threshold, 0.01F, 1)
+      .live()
+      .add("pose-threshold", "Lowest score for which a pose is estimated, while shortcuts are on",
+           &Settings::pose_threshold, 0, 1)
+      .live()
+      .add("max-detections", "Most people in one frame; the surest are kept", &Settings::max_detections, 1,
+           max_people / 2)
+      .live()
+      .add("detection-interval",
+           "Time between runs of the detector, while poses carry the boxes, in nanoseconds",
+           &Settings::detection_interval, 0s, 10s)
+      .live()
+      .add("shortcuts", "FALSE runs every network on every person of every frame, in reidembed too",
+           &Settings::shortcuts)
+      .live()
+      .add("region",
+           "Only people whose feet are in one of these polygons: 'x,y x,y x,y; ...' in pixels of the upright "
+           "picture, or in fractions of it",
+           &Settings::region)
+      .live()
+      .add("exclude", "Nobody whose feet are in one of these polygons, written as for region",
+           &Settings::exclude)
+      .live()
+      .add("min-height", "Nobody whose box is lower than this many pixels", &Settings::min_height, 0, 16384)
+      .live();
+}
+
+Turns& live_turns() {
+  static Turns& turns = *new Turns(core_count());
+  return turns;
+}
+
+class PoseDetect : public Filter {
+ public:
+  explicit PoseDetect(Element& element) : PoseDetect(element, element.settings<Settings>()) {}
+
+  GstFlowReturn process(Owned<GstBuffer> buffer) override {
+    Frame frame{.state = FrameState::skipped};
+    frame.set_size(stream().info().width, stream().info().height);
+    if (!stream().is_live()) {
+      frame = analyse(buffer.get());
+    } else if (has_time() && place_.try_take()) {
+      const auto start = Turns::Clock::now();
+      frame = analyse(buffer.get());
+      place_.give_back();
+      const Time taken = Turns::Clock::now() - start;
+      cost_ = std::max(taken, (3 * cost_ + taken) / 4);
+    }
+    frame.stream = stream_id_;
+    frame.stamp = stream().stamp();
+    remove_frames(buffer.get());
+    add_frame(buffer.get(), std::move(frame));
+    return push(std::move(buffer));
+  }
+
+  void restart() override { finder_.restart(); }
+  Time latency() const override { return latency_; }
+
+ private:
+  PoseDetect(Element& element, const Settings& settings)
+      : Filter(element),
+        finder_(settings),
+        stream_id_(settings.stream_id.empty() ? adopt(gst_element_get_name(element.object())).get()
+                                              : settings.stream_id),
+        latency_(settings.latency) {
+    GST_INFO_OBJECT(element.object(), "using %s", finder_.describe().c_str());
+  }
+
+  // A third of the delay is left for the elements downstream. A frame that is on time is always analysed, or
+  // networks that are slower than the whole delay would never run.
+  bool has_time() {
+    const Time lateness = stream().lateness();
+    least_lateness_ = std::min(least_lateness_ + stream().frame_duration() / 50, lateness);
+    const bool no_backlog = lateness < std::max(least_lateness_, Time(0)) + stream().frame_duration() / 2;
+    return no_backlog || lateness + cost_ < latency_ * 2 / 3;
+  }
+
+  Frame analyse(GstBuffer* buffer) {
+    const auto settings = element().settings<Settings>();
+    finder_.retune(settings);
+    const MappedPicture picture(buffer, stream().info(), GST_MAP_READ);
+    return finder_.find({*picture, stream().view_from_buffer()}, stream().upright_from_buffer(),
+                        stream().stamp().time, given_people(buffer));
+  }
+
+  std::vector<Person> given_people(GstBuffer* buffer) const {
+    if (finder_.has_detector()) return {};
+    const Frame* imported = single_frame(buffer);
+    Frame given{.people = imported ? imported->people : people_from_analytics(buffer)};
+    validate(given);
+    return std::move(given.people);
+  }
+
+  PoseFinder finder_;
+  const std::string stream_id_;
+  const Time latency_;
+  Turns::Place place_{live_turns()};
+  Time cost_{0};              // of analysing a frame, lately
+  Time least_lateness_ = 1h;  // lately: a delay that skipping cannot cure, such as a decoder's
+};
+
+}  // namespace
+
+bool register_posedetect(GstPlugin* plugin) {
+  return register_filter<PoseDetect>(plugin,
+                                     {"posedetect", "GstPoseDetect", "Pose detector", "Filter/Analyzer/Video",
+                                      "Finds people and their joints", properties()});
+}
+
+}  // namespace followspot

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "base/workers.hpp"
+#include "models/network.hpp"
+#include "scene/frame.hpp"
+
+namespace followspot {
+
+// What a top-down network looks at: the box with a margin, widened to `aspect` (width over height).
+Box pose_crop(const Box& box, float aspect);
+
+// Finds the joints of people whose boxes are known.
+class PoseEstimator {
+ public:
+  // Throws if the manifest does not fit the file.
+  PoseEstimator(Model model, Device device);
+
+  const Manifest& manifest() const { return network_.manifest(); }
+
+  // Adds the jobs that give these people poses and heatmaps. The view and the people must outlast them.
+  void add_jobs(Jobs& jobs, const View& view, std::vector<Person*> people) const;
+
+ private:
+  void estimate(const View& view, std::span<Person* const> people) const;
+
+  Network network_;
+};
+
+}  // namespace followspot

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "detection/camera_watcher.hpp"
+#include "detection/chains.hpp"
+#include "detection/detector.hpp"
+#include "detection/pose_estimator.hpp"
+#include "detection/zone.hpp"
+
+namespace followspot {
+
+struct FinderOptions : ZoneOptions {
+  std::string detector, pose, model_dir;  // "none" goes without that network
+  std::string device = "auto";
+  int detector_size = 0;
+  float detection_threshold = 0.28F;
+  float pose_threshold = 0.45F;
+  int max_detections = 500;
+  Time detection_interval = from_seconds(0.1);
+  bool shortcuts = true;
+};
+
+// Finds the people and joints in each picture of one stream.
+class PoseFinder {
+ public:
+  explicit PoseFinder(const FinderOptions& options);
+
+  // Takes the thresholds and the zone anew; the networks stay.
+  void retune(const FinderOptions& options);
+  std::string describe() const;
+  bool has_detector() const { return detector_.has_value(); }
+
+  // The result is in the picture's own pixels. `given` are the boxes, in the same, when there is no detector.
+  // `upright_from_picture` places the zone.
+  Frame find(const View& view, const Affine& upright_from_picture, Time time, std::vector<Person> given = {});
+
+  // The next picture does not continue the last.
+  void restart();
+
+ private:
+  using Filter = std::function<void(std::vector<Person>&)>;
+
+  bool detection_is_due(double now) const;
+  std::vector<Person> detect(const View& view, std::vector<Person> expected, std::vector<Person> given,
+                             const Filter& keep_wanted);
+  std::vector<Person> carry(const View& view, const std::vector<Person>& expected);
+
+  FinderOptions options_;
+  Zone zone_;
+  std::optional<Detector> detector_;
+  std::optional<PoseEstimator> estimator_;
+
+  std::optional<CameraWatcher> camera_;
+  Chains chains_;
+  Timeline timeline_;
+  double last_detection_ = 0;
+  bool must_detect_ = true;
+};
+
+}  // namespace followspot
