@@ -26,3 +26,13 @@ followspot = executable(
   install: true,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
 )
+
+followspot_train = executable(
+  'followspot-train',
+  'train/main.cpp',
+  'train/reid.cpp',
+  'train/tracker.cpp',
+  dependencies: [cli11_dep, metrics_dep, training_dep],
+  install: true,
+  install_rpath: '$ORIGIN/..' / get_option('libdir'),
+)

@@ -22,8 +22,10 @@ plugins = [
 plugins += shared_library(
   'gstfollowspotnets',
   'plugin_nets.cpp',
+  'gatedtrack.cpp',
   'posedetect.cpp',
   'reidembed.cpp',
-  dependencies: [support_dep, detection_dep, reid_dep],
+  'tracking/track_filter.cpp',
+  dependencies: [support_dep, detection_dep, gated_dep, reid_dep],
   kwargs: plugin_options,
 )

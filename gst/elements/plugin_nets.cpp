@@ -4,7 +4,7 @@ namespace {
 
 gboolean init(GstPlugin* plugin) {
   using namespace followspot;
-  return register_posedetect(plugin) && register_reidembed(plugin);
+  return register_posedetect(plugin) && register_reidembed(plugin) && register_gatedtrack(plugin);
 }
 
 }  // namespace

@@ -14,10 +14,16 @@ using Settings = SamplerOptions;
 
 PropertyTable properties() {
   return Properties<Settings>()
-      .add("model", "Re-identification model: a catalogue name or a manifest's path (default: the best that is here)", &Settings::model)
-      .add("model-dir", "Folder that is searched for models first (default: $FOLLOWSPOT_MODEL_DIR)", &Settings::model_dir)
+      .add("model",
+           "Re-identification model: a catalogue name or a manifest's path (default: the best that is here)",
+           &Settings::model)
+      .add("model-dir", "Folder that is searched for models first (default: $FOLLOWSPOT_MODEL_DIR)",
+           &Settings::model_dir)
       .add("device", "Where the network runs: auto, cpu, cuda or cuda:N", &Settings::device)
-      .add("interval", "Time between embeddings of someone who stays in the clear, in nanoseconds (0: everyone in every frame)", &Settings::interval, 0s, 60s);
+      .add("interval",
+           "Time between embeddings of someone who stays in the clear, in nanoseconds (0: everyone in every "
+           "frame)",
+           &Settings::interval, 0s, 60s);
 }
 
 class ReidEmbed : public Filter {
@@ -42,8 +48,9 @@ class ReidEmbed : public Filter {
 }  // namespace
 
 bool register_reidembed(GstPlugin* plugin) {
-  return register_filter<ReidEmbed>(plugin, {"reidembed", "GstReidEmbed", "Appearance embedder", "Filter/Analyzer/Video",
-                                             "Adds embeddings of people's appearance", properties()});
+  return register_filter<ReidEmbed>(
+      plugin, {"reidembed", "GstReidEmbed", "Appearance embedder", "Filter/Analyzer/Video",
+               "Adds embeddings of people's appearance", properties()});
 }
 
 }  // namespace followspot

@@ -16,7 +16,8 @@ class Error : public std::runtime_error {
 
 // Also refuses NaN.
 inline void require_within(std::string_view what, double value, double low, double high) {
-  if (!(value >= low && value <= high)) throw Error("{} is {:g}, but must be from {:g} to {:g}", what, value, low, high);
+  if (!(value >= low && value <= high))
+    throw Error("{} is {:g}, but must be from {:g} to {:g}", what, value, low, high);
 }
 
 }  // namespace followspot

@@ -66,12 +66,12 @@ std::optional<Affine> fit_motion(const cv::Mat& before, const cv::Mat& now, cv::
 }  // namespace
 
 struct CameraWatcher::Thumbnail {
-  Box bounds;
   bool blank = false;
   cv::Mat fine;    // at a fixed brightness and contrast, so that a flash changes little
   cv::Mat detail;  // coarser, and without the broad shading that unrelated pictures share
 
-  explicit Thumbnail(const View& view) : bounds(view.bounds()) {
+  explicit Thumbnail(const View& view) {
+    const Box bounds = view.bounds();
     const float scale = std::sqrt(thumbnail_area / bounds.area());
     const auto side = [&](float size) {
       return coarseness * std::clamp(int(size * scale / coarseness), 8, 256);
@@ -113,9 +113,9 @@ CameraChange CameraWatcher::watch(const View& view, std::span<const Box> people)
                      [](const Match& a, const Match& b) { return a.likeness < b.likeness; });
 
   const Box thumbnail_bounds{-0.5F, -0.5F, float(now.fine.cols), float(now.fine.rows)};
-  const Affine thumbnail_from_before = Affine::between(before->bounds, thumbnail_bounds);
+  const Affine thumbnail_from_view = Affine::between(view.bounds(), thumbnail_bounds);
   std::vector<Box> covered(people.size());
-  std::ranges::transform(people, covered.begin(), thumbnail_from_before);
+  std::ranges::transform(people, covered.begin(), thumbnail_from_view);
   const std::optional<Affine> motion = fit_motion(before->fine, now.fine, match.shift, covered);
 
   // In a shot that is all motion the likeness is low throughout. At a cut it falls at once.
@@ -123,12 +123,11 @@ CameraChange CameraWatcher::watch(const View& view, std::span<const Box> people)
   usual_likeness_ = std::lerp(usual_likeness_, match.likeness, 0.5F);
   if (cut) return {.cut = true};
 
-  Affine moved = motion.value_or(Affine::translation({match.shift.x, match.shift.y}));
+  const Affine moved = motion.value_or(Affine::translation({match.shift.x, match.shift.y}));
   // A fixed camera's noise would make everyone tremble.
   const Point corner{thumbnail_bounds.width, thumbnail_bounds.height};
-  if (length(moved(Point{})) + length(moved(corner) - corner) < 0.12F) moved = {};
-  if (moved == Affine{} && before->bounds == now.bounds) return {};
-  return {.now_from_before = Affine::between(thumbnail_bounds, now.bounds) * moved * thumbnail_from_before};
+  if (length(moved(Point{})) + length(moved(corner) - corner) < 0.12F) return {};
+  return {.now_from_before = thumbnail_from_view.inverse() * moved * thumbnail_from_view};
 }
 
 }  // namespace followspot

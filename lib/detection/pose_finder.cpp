@@ -1,5 +1,7 @@
 #include "detection/pose_finder.hpp"
 
+#include <utility>
+
 namespace followspot {
 namespace {
 
@@ -36,6 +38,10 @@ std::string PoseFinder::describe() const {
 
 void PoseFinder::restart() {
   camera_.emplace();
+  forget_people();
+}
+
+void PoseFinder::forget_people() {
   chains_.clear();
   must_detect_ = true;
 }
@@ -48,8 +54,9 @@ bool PoseFinder::detection_is_due(double now) const {
 Frame PoseFinder::find(const View& view, const Affine& upright_from_picture, Time time,
                        std::vector<Person> given) {
   const double now = timeline_.advance(time);
+  if (std::exchange(bounds_, view.bounds()) != view.bounds()) forget_people();
   const CameraChange change = camera_->watch(view, chains_.boxes());
-  if (change.cut) chains_.clear();
+  if (change.cut) forget_people();
   Frame frame{
       .cut = change.cut, .now_from_before = change.now_from_before, .exhaustive = !options_.shortcuts};
   std::vector<Person> expected = chains_.expected(timeline_.step(), change.now_from_before);
@@ -63,7 +70,7 @@ Frame PoseFinder::find(const View& view, const Affine& upright_from_picture, Tim
     if (std::ssize(people) > options_.max_detections) people.resize(options_.max_detections);
   };
 
-  if (change.cut || detection_is_due(now)) {
+  if (detection_is_due(now)) {
     for (Person& person : given) transform(person, view.picture_from_view.inverse());
     frame.people = detect(view, std::move(expected), std::move(given), keep_wanted);
     last_detection_ = now;

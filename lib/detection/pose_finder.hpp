@@ -39,6 +39,7 @@ class PoseFinder {
  private:
   using Filter = std::function<void(std::vector<Person>&)>;
 
+  void forget_people();
   bool detection_is_due(double now) const;
   std::vector<Person> detect(const View& view, std::vector<Person> expected, std::vector<Person> given,
                              const Filter& keep_wanted);
@@ -51,6 +52,7 @@ class PoseFinder {
 
   std::optional<CameraWatcher> camera_;
   Chains chains_;
+  Box bounds_;
   Timeline timeline_;
   double last_detection_ = 0;
   bool must_detect_ = true;

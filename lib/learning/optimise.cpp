@@ -13,13 +13,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::filesystem::path checkpoint_path(const Schedule& schedule) { return schedule.output.string() + ".checkpoint"; }
+std::filesystem::path checkpoint_path(const Schedule& schedule) {
+  return schedule.output.string() + ".checkpoint";
+}
 
 class Checkpoint {
  public:
-  Checkpoint(torch::nn::Module& module, torch::optim::Optimizer& optimiser, const Schedule& schedule, const std::string& description)
-      : module_(module), optimiser_(optimiser), path_(checkpoint_path(schedule)),
-        identity_(std::format("{} {} {} {}", description, schedule.steps, schedule.learning_rate, schedule.seed)) {}
+  Checkpoint(torch::nn::Module& module, torch::optim::Optimizer& optimiser, const Schedule& schedule,
+             const std::string& description)
+      : module_(module),
+        optimiser_(optimiser),
+        path_(checkpoint_path(schedule)),
+        identity_(
+            std::format("{} {} {} {}", description, schedule.steps, schedule.learning_rate, schedule.seed)) {}
 
   // Returns the step to go on from.
   int load() const try {
@@ -28,7 +34,8 @@ class Checkpoint {
     archive.load_from(path_.string(), module_.parameters().front().device());
     c10::IValue identity, step;
     archive.read("identity", identity);
-    if (identity.toStringRef() != identity_) throw Error("{} is from a training with other settings; remove it to start afresh", path_.string());
+    if (identity.toStringRef() != identity_)
+      throw Error("{} is from a training with other settings; remove it to start afresh", path_.string());
     archive.read("step", step);
     archive.read("weights", weights);
     archive.read("moments", moments);
@@ -40,7 +47,8 @@ class Checkpoint {
   }
 
   void save(int step) const try {
-    torch::serialize::OutputArchive archive, weights(archive.compilation_unit()), moments(archive.compilation_unit());
+    torch::serialize::OutputArchive archive, weights(archive.compilation_unit()),
+        moments(archive.compilation_unit());
     module_.save(weights);
     optimiser_.save(moments);
     archive.write("identity", c10::IValue(identity_));
@@ -80,7 +88,8 @@ void optimise(torch::nn::Module& module, const Schedule& schedule, const std::st
               const std::function<at::Tensor(int step)>& loss) {
   if (schedule.steps == 0) return;
   const std::vector<at::Tensor> parameters = module.parameters();
-  torch::optim::AdamW optimiser(parameters, torch::optim::AdamWOptions().weight_decay(schedule.weight_decay).betas({0.9, 0.98}));
+  torch::optim::AdamW optimiser(
+      parameters, torch::optim::AdamWOptions().weight_decay(schedule.weight_decay).betas({0.9, 0.98}));
   const Checkpoint checkpoint(module, optimiser, schedule, description);
   const int first = checkpoint.load();
   checkpoint.save(first);  // a folder that cannot be written is found out now
@@ -99,7 +108,8 @@ void optimise(torch::nn::Module& module, const Schedule& schedule, const std::st
     optimiser.step();
 
     recent = std::lerp(recent, value.item<double>(), std::max(0.01, 1.0 / (step - first + 1)));
-    if (!std::isfinite(recent)) throw Error("the loss is not a number at step {}; try a lower learning rate", step);
+    if (!std::isfinite(recent))
+      throw Error("the loss is not a number at step {}; try a lower learning rate", step);
     progress.update(step + 1, schedule.steps, std::format("loss {:.4f}", recent));
     if (std::chrono::steady_clock::now() - saved > 30s || step + 1 == schedule.steps) {
       checkpoint.save(step + 1);

@@ -33,7 +33,8 @@ at::Tensor read_tensor(std::ifstream& file, const json& entry, uint64_t start, u
   if (begin > end || end > available || bytes != double(end - begin)) throw Error("it is cut short");
 
   const at::Tensor tensor = at::empty(shape, type->second);
-  file.seekg(std::streamoff(start + begin)).read(static_cast<char*>(tensor.data_ptr()), std::streamsize(end - begin));
+  file.seekg(std::streamoff(start + begin))
+      .read(static_cast<char*>(tensor.data_ptr()), std::streamsize(end - begin));
   return tensor.to(at::kFloat);
 }
 
@@ -41,7 +42,8 @@ void read_contents(Weights& weights) {
   std::ifstream file(weights.path, std::ios::binary);
   const uint64_t size = file_size(weights.path);
   uint64_t header_size = 0;
-  if (!file.read(reinterpret_cast<char*>(&header_size), 8) || header_size > std::min(size - 8, max_header_bytes)) {
+  if (!file.read(reinterpret_cast<char*>(&header_size), 8) ||
+      header_size > std::min(size - 8, max_header_bytes)) {
     throw Error("it has no safetensors header");
   }
   std::string text(header_size, ' ');
@@ -56,7 +58,8 @@ void read_contents(Weights& weights) {
   }
   for (auto& [name, tensor] : weights.tensors) {
     if (auto scale = weights.tensors.extract(name + std::string(scale_suffix))) tensor.mul_(scale.mapped());
-    if (!std::isfinite(tensor.sum().item<float>())) throw Error("'{}' holds values that are not numbers", name);
+    if (!std::isfinite(tensor.sum().item<float>()))
+      throw Error("'{}' holds values that are not numbers", name);
   }
 }
 
@@ -95,10 +98,14 @@ Weights read_weights(const std::filesystem::path& path) {
 }
 
 json Weights::configuration(std::string_view kind) const {
-  const auto field = [&](const char* name) { return metadata.contains(name) ? metadata.at(name) : "unknown"; };
-  if (field("kind") != kind) throw Error("{} holds {} weights, not {} weights", path.string(), field("kind"), kind);
+  const auto field = [&](const char* name) {
+    return metadata.contains(name) ? metadata.at(name) : "unknown";
+  };
+  if (field("kind") != kind)
+    throw Error("{} holds {} weights, not {} weights", path.string(), field("kind"), kind);
   if (field("version") != format_version) {
-    throw Error("{} has format version {}, but this release reads version {}", path.string(), field("version"), format_version);
+    throw Error("{} has format version {}, but this release reads version {}", path.string(),
+                field("version"), format_version);
   }
   return json::parse(field("configuration"));
 }
@@ -111,7 +118,8 @@ void Weights::load_into(torch::nn::Module& module, bool partly) const {
     if (source == tensors.end() && partly) continue;
     if (source == tensors.end()) throw Error("{} lacks the tensor '{}'", path.string(), name);
     if (source->second.sizes() != target.sizes()) {
-      throw Error("{}: expected '{}' to be {}, but it is {}", path.string(), name, c10::str(target.sizes()), c10::str(source->second.sizes()));
+      throw Error("{}: expected '{}' to be {}, but it is {}", path.string(), name, c10::str(target.sizes()),
+                  c10::str(source->second.sizes()));
     }
     target.copy_(source->second);
     ++loaded;
@@ -122,11 +130,15 @@ void Weights::load_into(torch::nn::Module& module, bool partly) const {
 void write_weights(const std::filesystem::path& path, const torch::nn::Module& module, std::string_view kind,
                    const json& configuration, int bits) {
   const auto stored = compressed(module, bits);
-  json header{{"__metadata__", {{"kind", kind}, {"version", format_version}, {"configuration", configuration.dump()}}}};
+  json header{{"__metadata__",
+               {{"kind", kind}, {"version", format_version}, {"configuration", configuration.dump()}}}};
   size_t offset = 0;
   for (const auto& [name, tensor] : stored) {
-    const auto type = std::ranges::find(types, tensor.scalar_type(), [](const auto& entry) { return entry.second; });
-    header[name] = {{"dtype", type->first}, {"shape", tensor.sizes().vec()}, {"data_offsets", {offset, offset + tensor.nbytes()}}};
+    const auto type =
+        std::ranges::find(types, tensor.scalar_type(), [](const auto& entry) { return entry.second; });
+    header[name] = {{"dtype", type->first},
+                    {"shape", tensor.sizes().vec()},
+                    {"data_offsets", {offset, offset + tensor.nbytes()}}};
     offset += tensor.nbytes();
   }
 
@@ -135,7 +147,8 @@ void write_weights(const std::filesystem::path& path, const torch::nn::Module& m
   const std::filesystem::path unfinished = path.string() + ".part";
   std::ofstream file(unfinished, std::ios::binary);
   file.write(reinterpret_cast<const char*>(&header_size), 8) << text;
-  for (const auto& [name, tensor] : stored) file.write(static_cast<const char*>(tensor.data_ptr()), std::streamsize(tensor.nbytes()));
+  for (const auto& [name, tensor] : stored)
+    file.write(static_cast<const char*>(tensor.data_ptr()), std::streamsize(tensor.nbytes()));
   file.close();
   if (!file) throw Error("{} cannot be written: {}", path.string(), std::strerror(errno));
   rename(unfinished, path);

@@ -1,59 +1,6 @@
 #include "reid/appearance_sampler.hpp"
 
-#include <algorithm>
-#include <utility>
-
 namespace followspot {
-namespace {
-
-constexpr float least_score = 0.45F;  // a fainter box shows little of anyone
-
-bool stands_clear(const Person& person, const std::vector<Person>& people) {
-  return std::ranges::none_of(people, [&](const Person& other) {
-    return &other != &person && other.score >= least_score && coverage(person.box, other.box) > 0.35F;
-  });
-}
-
-}  // namespace
-
-std::vector<Person*> Rota::choose(std::vector<Person>& people, double now, double interval) {
-  struct Claim {
-    double urgency;  // 1 is due
-    Person* person;
-    bool clear;
-  };
-  constexpr double newcomer = 1e9;
-
-  std::map<uint64_t, Visit> visits;
-  std::vector<Claim> claims;
-  for (Person& person : people) {
-    const auto last = person.chain ? visits_.find(person.chain) : visits_.end();
-    if (last != visits_.end()) visits.insert(*last);
-    if (person.score < least_score || person.predicted) continue;
-    const bool clear = stands_clear(person, people);
-    if (last == visits_.end()) {
-      claims.push_back({clear || !person.chain ? newcomer : 2, &person, clear});
-    } else {
-      // Stepping out from behind someone is the moment when a swap can be undone.
-      const double haste = clear ? (last->second.clear ? 1 : 8) : 2;
-      claims.push_back({haste * (now - last->second.time) / interval, &person, clear});
-    }
-  }
-  std::ranges::stable_sort(claims, std::greater(), &Claim::urgency);
-
-  // In a crowd, chains break all the time. The credit bounds the work; only newcomers in the clear overdraw it.
-  const auto count = double(claims.size());
-  credit_ = std::clamp(credit_ + 2 * count * (now - std::exchange(last_time_, now)) / interval, -1.0, 1 + count / 4);
-  std::vector<Person*> chosen;
-  for (const auto& [urgency, person, clear] : claims) {
-    if (urgency < 1 || (urgency < newcomer && credit_ < 1)) break;
-    chosen.push_back(person);
-    visits[person->chain] = {now, clear};
-    --credit_;
-  }
-  visits_ = std::move(visits);
-  return chosen;
-}
 
 AppearanceSampler::AppearanceSampler(const SamplerOptions& options) : interval_(options.interval) {
   const Model model = Catalogue(options.model_dir).find(Role::reid, options.model);
@@ -70,7 +17,8 @@ void AppearanceSampler::sample(const View& view, Frame& frame) {
     person.embedding = nullptr;  // another model's would not compare
     chosen.push_back(&person);
   }
-  if (!frame.exhaustive && interval_ > Time(0)) chosen = rota_.choose(frame.people, now, to_seconds(interval_));
+  if (!frame.exhaustive && interval_ > Time(0))
+    chosen = rota_.choose(frame.people, now, to_seconds(interval_));
   embedder_->embed(view, chosen);
 }
 

@@ -9,7 +9,9 @@
 namespace followspot {
 namespace {
 
-Box crop_of(const Person& person) { return Box::around(person.box.centre(), std::max(person.box.width, 1.F), std::max(person.box.height, 1.F)); }
+Box crop_of(const Person& person) {
+  return Box::around(person.box.centre(), std::max(person.box.width, 1.F), std::max(person.box.height, 1.F));
+}
 
 class OnnxEmbedder : public Embedder {
  public:
@@ -24,9 +26,11 @@ class OnnxEmbedder : public Embedder {
   std::vector<float> vectors(const View& view, std::span<const Person> people) const override {
     std::vector<Box> crops(people.size());
     std::ranges::transform(people, crops.begin(), crop_of);
-    std::vector<Array> outputs = network_.run(view, crops, network_.manifest().width, network_.manifest().height);
+    std::vector<Array> outputs =
+        network_.run(view, crops, network_.manifest().width, network_.manifest().height);
     const std::vector<int64_t>& shape = outputs.front().shape;
-    if (shape.size() < 2 || shape[0] != std::ssize(people) || shape[1] < 2 || shape[0] * shape[1] != std::ssize(outputs.front().values)) {
+    if (shape.size() < 2 || shape[0] != std::ssize(people) || shape[1] < 2 ||
+        shape[0] * shape[1] != std::ssize(outputs.front().values)) {
       network_.refuse(outputs, "the output [people, size]");
     }
     return std::move(outputs.front().values);
@@ -44,7 +48,8 @@ class SpapdeEmbedder : public Embedder {
     c10::Device device;
     mutable Spapde network;  // in evaluation mode it changes nothing
 
-    Loaded(const std::filesystem::path& file, Device wanted) : device(torch_device(wanted)), network(read_weights(file)) {
+    Loaded(const std::filesystem::path& file, Device wanted)
+        : device(torch_device(wanted)), network(read_weights(file)) {
       network.to(device);
       for (at::Tensor& weight : network.parameters()) {
         if (weight.dim() == 4) weight.set_data(weight.contiguous(at::MemoryFormat::ChannelsLast));
@@ -61,11 +66,14 @@ class SpapdeEmbedder : public Embedder {
     std::vector<Pose> poses(people.size());
     for (int i = 0; i < std::ssize(people); ++i) {
       const Box crop = crop_of(people[i]);
-      sample_colour(view, crop, width, height, {.deviation = {255, 255, 255}, .padding = 114}, {crops[i].data_ptr<float>(), size_t(crops[i].numel())});
+      sample_colour(view, crop, width, height, {.deviation = {255, 255, 255}, .padding = 114},
+                    {crops[i].data_ptr<float>(), size_t(crops[i].numel())});
       if (people[i].pose) poses[i] = transformed(*people[i].pose, Affine::between(crop, {0, 0, 1, 1}));
     }
     const at::Tensor joints = at::from_blob(poses.data(), {std::ssize(poses), joint_count, 3});
-    const at::Tensor result = loaded_->network.forward(crops.to(loaded_->device), joints.to(loaded_->device)).embedding.cpu().contiguous();
+    const at::Tensor result = loaded_->network.forward(crops.to(loaded_->device), joints.to(loaded_->device))
+                                  .embedding.cpu()
+                                  .contiguous();
     return {result.data_ptr<float>(), result.data_ptr<float>() + result.numel()};
   }
 
@@ -87,7 +95,8 @@ void Embedder::embed(const View& view, std::span<Person* const> people) const {
   add_batches(jobs, int(people.size()), batch_limit(), [&](int begin, int end) {
     const std::vector<float> all = vectors(view, std::span(seen).subspan(begin, end - begin));
     const size_t size = all.size() / (end - begin);
-    for (int i = begin; i < end; ++i) people[i]->embedding = unit_embedding(std::span(all).subspan((i - begin) * size, size));
+    for (int i = begin; i < end; ++i)
+      people[i]->embedding = unit_embedding(std::span(all).subspan((i - begin) * size, size));
   });
   run_on_workers(jobs);
 }

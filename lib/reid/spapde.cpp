@@ -17,7 +17,11 @@ at::Tensor heatmaps_of(const at::Tensor& joints, int64_t height, int64_t width) 
   const auto bells = [&](int axis, int64_t size) {
     const at::Tensor cells = at::arange(size, joints.options()) + 0.5;
     // The floor keeps denormal numbers, which are slow, out of the convolutions.
-    return ((cells - joints.narrow(2, axis, 1) * size) / (double(height) / 20)).square().mul(-0.5).clamp_min(-20).exp();
+    return ((cells - joints.narrow(2, axis, 1) * size) / (double(height) / 20))
+        .square()
+        .mul(-0.5)
+        .clamp_min(-20)
+        .exp();
   };
   return (bells(1, height) * joints.narrow(2, 2, 1)).unsqueeze(3) * bells(0, width).unsqueeze(2);
 }
@@ -29,7 +33,8 @@ SpapdeNorm::SpapdeNorm(int channels, int hidden)
       running_var(register_buffer("running_var", at::ones(channels))) {
   if (hidden == 0) return;
   shared = register_module("shared", nn::Conv2d(nn::Conv2dOptions(joint_count, hidden, 3).padding(1)));
-  modulation = register_module("modulation", nn::Conv2d(nn::Conv2dOptions(hidden, 2L * channels, 3).padding(1).bias(false)));
+  modulation = register_module(
+      "modulation", nn::Conv2d(nn::Conv2dOptions(hidden, 2L * channels, 3).padding(1).bias(false)));
   const torch::NoGradGuard no_gradients;
   shared->bias.fill_(0.05);  // alive everywhere, since heatmaps are mostly zero
   shared->weight.mul_(4);
@@ -48,7 +53,8 @@ at::Tensor SpapdeNorm::forward(const at::Tensor& features, HeatmapPyramid& heatm
 }
 
 Spapde::Spapde(const SpapdeConfig& config) : config_(config) {
-  if (config.depth != 18 && config.depth != 50) throw Error("the ResNet's depth is {}, but must be 18 or 50", config.depth);
+  if (config.depth != 18 && config.depth != 50)
+    throw Error("the ResNet's depth is {}, but must be 18 or 50", config.depth);
   require_within("the number of stages", config.stages, 1, 4);
   require_within("the crop's height", config.height, 32, 512);
   require_within("the hidden width", config.hidden, 0, 256);
@@ -63,10 +69,12 @@ Spapde::Spapde(const SpapdeConfig& config) : config_(config) {
     for (int i = 0; i < blocks[stage]; ++i) {
       // The fourth stage keeps its resolution, as is usual in re-identification.
       const int stride = i == 0 && (stage == 1 || stage == 2) ? 2 : 1;
-      channels = add_block(*layer.register_module(std::to_string(i), std::make_shared<Module>()), channels, 64 << stage, stride);
+      channels = add_block(*layer.register_module(std::to_string(i), std::make_shared<Module>()), channels,
+                           64 << stage, stride);
     }
   }
-  projection_ = register_module("projection", nn::Linear(nn::LinearOptions(2L * channels, config.embedding).bias(false)));
+  projection_ = register_module("projection",
+                                nn::Linear(nn::LinearOptions(2L * channels, config.embedding).bias(false)));
   neck_ = register_module("neck", nn::BatchNorm1d(nn::BatchNorm1dOptions(config.embedding).affine(false)));
 }
 
@@ -75,23 +83,27 @@ Spapde::Spapde(const Weights& weights) : Spapde(weights.configuration_as<SpapdeC
   eval();
 }
 
-Spapde::Unit Spapde::add_unit(Module& parent, const std::string& convolution, const std::string& norm, std::array<int, 4> in_out_kernel_stride) const {
+Spapde::Unit Spapde::add_unit(Module& parent, const std::string& convolution, const std::string& norm,
+                              std::array<int, 4> in_out_kernel_stride) const {
   const auto [in, out, kernel, stride] = in_out_kernel_stride;
   const auto options = nn::Conv2dOptions(in, out, kernel).stride(stride).padding(kernel / 2).bias(false);
-  return {parent.register_module(convolution, nn::Conv2d(options)), parent.register_module(norm, std::make_shared<SpapdeNorm>(out, config_.hidden))};
+  return {parent.register_module(convolution, nn::Conv2d(options)),
+          parent.register_module(norm, std::make_shared<SpapdeNorm>(out, config_.hidden))};
 }
 
 int Spapde::add_block(Module& parent, int in, int width, int stride) {
   using Shapes = std::vector<std::array<int, 4>>;
   const int out = config_.depth == 18 ? width : 4 * width;
   Block& block = blocks_.emplace_back();
-  for (const auto& shape : config_.depth == 18 ? Shapes{{in, width, 3, stride}, {width, out, 3, 1}}
-                                               : Shapes{{in, width, 1, 1}, {width, width, 3, stride}, {width, out, 1, 1}}) {
+  for (const auto& shape : config_.depth == 18
+                               ? Shapes{{in, width, 3, stride}, {width, out, 3, 1}}
+                               : Shapes{{in, width, 1, 1}, {width, width, 3, stride}, {width, out, 1, 1}}) {
     const std::string number = std::to_string(block.path.size() + 1);
     block.path.push_back(add_unit(parent, "conv" + number, "bn" + number, shape));
   }
   if (stride != 1 || in != out) {
-    block.shortcut = add_unit(*parent.register_module("downsample", std::make_shared<Module>()), "0", "1", {in, out, 1, stride});
+    block.shortcut = add_unit(*parent.register_module("downsample", std::make_shared<Module>()), "0", "1",
+                              {in, out, 1, stride});
   }
   return out;
 }

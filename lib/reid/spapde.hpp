@@ -7,8 +7,8 @@
 #include "learning/weights.hpp"
 #include "reid/spapde_config.hpp"
 
-// A ResNet whose every batch norm is a spatially adaptive pose denormalisation (Doering and Gall, section 3.3).
-// Tensors have torchvision's names, so ImageNet weights load as they are.
+// A ResNet whose every batch norm is a spatially adaptive pose denormalisation (Doering and Gall,
+// section 3.3). Tensors have torchvision's names, so ImageNet weights load as they are.
 namespace followspot {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SpapdeConfig, depth, stages, height, hidden, embedding)
@@ -23,8 +23,8 @@ class HeatmapPyramid {
   std::vector<at::Tensor> levels_;
 };
 
-// Equations 8 and 9. `weight` and `bias` are the convolutions' biases for gamma and beta, and the convolutions
-// start at zero, so a new layer is the batch norm that it replaces.
+// Equations 8 and 9. `weight` and `bias` are the convolutions' biases for gamma and beta, and the
+// convolutions start at zero, so a new layer is the batch norm that it replaces.
 struct SpapdeNorm : torch::nn::Module {
   SpapdeNorm(int channels, int hidden);
   at::Tensor forward(const at::Tensor& features, HeatmapPyramid& heatmaps);
@@ -47,22 +47,26 @@ class Spapde : public torch::nn::Module {
     at::Tensor embedding;  // after the batch-norm neck; not yet of unit length
   };
 
-  // `crops` is [people, 3, height, height / 2], RGB from 0 to 1. `joints` is [people, 17, 3]: x and y from 0 to
-  // 1 across the crop, and confidence. Pose networks' own heatmaps differ, so they are drawn from the joints.
+  // `crops` is [people, 3, height, height / 2], RGB from 0 to 1. `joints` is [people, 17, 3]: x and y from 0
+  // to 1 across the crop, and confidence. Pose networks' own heatmaps differ, so they are drawn from the
+  // joints.
   Output forward(const at::Tensor& crops, const at::Tensor& joints);
 
  private:
   struct Unit {
     torch::nn::Conv2d convolution{nullptr};
     std::shared_ptr<SpapdeNorm> norm;
-    at::Tensor operator()(const at::Tensor& x, HeatmapPyramid& maps) { return norm->forward(convolution(x), maps); }
+    at::Tensor operator()(const at::Tensor& x, HeatmapPyramid& maps) {
+      return norm->forward(convolution(x), maps);
+    }
   };
   struct Block {
     std::vector<Unit> path;
     std::optional<Unit> shortcut;
   };
 
-  Unit add_unit(Module& parent, const std::string& convolution, const std::string& norm, std::array<int, 4> in_out_kernel_stride) const;
+  Unit add_unit(Module& parent, const std::string& convolution, const std::string& norm,
+                std::array<int, 4> in_out_kernel_stride) const;
   int add_block(Module& parent, int in, int width, int stride);
 
   SpapdeConfig config_;

@@ -1,9 +1,15 @@
-needs = [detection_dep, reid_dep]
+needs = [detection_dep, formats_dep, gated_dep, reid_dep]
 training_dep = declare_dependency(
   link_with: static_library(
     'training',
+    'clip.cpp',
+    'episode.cpp',
+    'perception.cpp',
     'reid_samples.cpp',
     'reid_training.cpp',
+    'simulation.cpp',
+    'tracker_losses.cpp',
+    'tracker_training.cpp',
     dependencies: [needs, opencv_dep],
   ),
   dependencies: needs,

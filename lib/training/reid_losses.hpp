@@ -13,11 +13,13 @@ inline at::Tensor triplet_loss(const at::Tensor& features, const at::Tensor& lab
   return ((distances * same).amax(1) - distances.masked_fill(same, 1e6).amin(1) + margin).relu().mean();
 }
 
-inline at::Tensor centre_loss(const at::Tensor& features, const at::Tensor& centres, const at::Tensor& labels) {
+inline at::Tensor centre_loss(const at::Tensor& features, const at::Tensor& centres,
+                              const at::Tensor& labels) {
   return (features - centres.index_select(0, labels)).square().sum(1).mean();
 }
 
-inline at::Tensor smoothed_cross_entropy(const at::Tensor& logits, const at::Tensor& labels, double smoothing = 0.1) {
+inline at::Tensor smoothed_cross_entropy(const at::Tensor& logits, const at::Tensor& labels,
+                                         double smoothing = 0.1) {
   return at::cross_entropy_loss(logits, labels, {}, at::Reduction::Mean, -100, smoothing);
 }
 

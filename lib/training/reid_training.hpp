@@ -42,6 +42,7 @@ using PoseLabeller = std::function<std::vector<Pose>(std::span<uint8_t> pixels)>
 
 // Each crop in turn is the query, and those of the same person from other cameras are sought among the rest.
 // For the second score another person is pasted partly over the query, whose pose is then estimated anew.
-ReidScores evaluate_reid(const std::filesystem::path& weights, const ReidCrops& crops, const PoseLabeller& label, const std::string& device);
+ReidScores evaluate_reid(const std::filesystem::path& weights, const ReidCrops& crops,
+                         const PoseLabeller& label, const std::string& device);
 
 }  // namespace followspot

@@ -1,0 +1,65 @@
+// gatedtrack: keeps one id on each person, with a gated attention transformer and whatever cues arrive.
+//
+//   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack ! poseexport
+//   location=out.txt ! fakesink
+#include "elements/elements.hpp"
+#include "elements/tracking/track_filter.hpp"
+#include "gated/associator.hpp"
+#include "models/catalogue.hpp"
+
+namespace followspot {
+namespace {
+
+struct Settings : TrackerOptions, GatedOptions {
+  std::string weights;
+  std::string device = "auto";
+};
+
+PropertyTable properties() {
+  return add_tracker_properties(
+      Properties<Settings>()
+          .add("weights", "A file from 'followspot train tracker' (default: the built-in weights)",
+               &Settings::weights)
+          .add("device", "Where the network runs: auto, cpu, cuda or cuda:N", &Settings::device)
+          .add("alpha",
+               "The gate's weight on appearance, against position and pose (-1: as the weights were trained, "
+               "0.3 for the built-in ones)",
+               &Settings::alpha, -1, 1)
+          .live()
+          .add("match-threshold", "Lowest probability at which a detection continues a track",
+               &Settings::match_threshold, 0, 1)
+          .live()
+          .add("duplicate-threshold",
+               "A spare detection that matches a track with more than this probability is removed",
+               &Settings::duplicate_threshold, 0, 1)
+          .live());
+}
+
+std::unique_ptr<Associator> make_associator(const Settings& settings) {
+  const auto weights = settings.weights.empty() ? builtin_folder() / "gated-tracker.safetensors"
+                                                : std::filesystem::path(settings.weights);
+  return std::make_unique<GatedAssociator>(weights, Device::parse(settings.device));
+}
+
+class GatedTrack : public TrackFilter {
+ public:
+  explicit GatedTrack(Element& element)
+      : TrackFilter(element, make_associator(element.settings<Settings>()), element.settings<Settings>()) {}
+
+ private:
+  TrackerOptions retune(Associator& associator) override {
+    const auto settings = element().settings<Settings>();
+    static_cast<GatedAssociator&>(associator).retune(settings);
+    return settings;
+  }
+};
+
+}  // namespace
+
+bool register_gatedtrack(GstPlugin* plugin) {
+  return register_filter<GatedTrack>(
+      plugin, {"gatedtrack", "GstGatedTrack", "Gated attention tracker", "Filter/Analyzer/Video",
+               "Keeps one identity on each person, with a gated attention transformer", properties()});
+}
+
+}  // namespace followspot

@@ -1,0 +1,95 @@
+#include "elements/tracking/track_filter.hpp"
+
+namespace followspot {
+namespace {
+
+// Past either limit, frames leave before their lookahead is over.
+constexpr size_t max_bytes_held = size_t{1} << 30;
+constexpr size_t max_items_held = 4096;
+
+}  // namespace
+
+TrackFilter::TrackFilter(Element& element, std::unique_ptr<Associator> associator,
+                         const TrackerOptions& options)
+    : Filter(element),
+      lookahead_(options.lookahead),
+      associator_(std::move(associator)),
+      tracker_(*associator_, options) {}
+
+GstFlowReturn TrackFilter::process(Owned<GstBuffer> buffer) {
+  // A file gives the same ids every time. A camera's are new with each start.
+  if (stream().is_live() && !std::exchange(run_named_, true))
+    tracker_.name_run(adopt(g_uuid_string_random()).get());
+
+  Frame frame = required_frame(buffer.get());
+  stream_id_ = frame.stream;
+  const Affine view_from_buffer = stream().view_from_buffer();
+  transform(frame, view_from_buffer);
+  tracker_.retune(retune(*associator_));
+  tracker_.add(std::move(frame));
+  post_events();
+
+  bytes_held_ += gst_buffer_get_size(buffer.get());
+  held_.emplace_back(Picture{std::move(buffer), view_from_buffer.inverse()});
+  return release(false);
+}
+
+GstFlowReturn TrackFilter::release(bool all) {
+  GstFlowReturn flow = GST_FLOW_OK;
+  for (; !held_.empty() && flow == GST_FLOW_OK; held_.pop_front()) {
+    if (auto* event = std::get_if<Owned<GstEvent>>(&held_.front())) {
+      gst_pad_push_event(GST_BASE_TRANSFORM_SRC_PAD(element().object()), event->release());
+      continue;
+    }
+    std::optional<Frame> frame =
+        tracker_.take(all || bytes_held_ > max_bytes_held || held_.size() > max_items_held);
+    if (!frame) break;
+    auto& [buffer, buffer_from_view] = std::get<Picture>(held_.front());
+    transform(*frame, buffer_from_view);
+    *frames_of(buffer.get()).front() = std::move(*frame);
+    bytes_held_ -= gst_buffer_get_size(buffer.get());
+    flow = push(std::move(buffer));
+  }
+  return flow;
+}
+
+void TrackFilter::restart() {
+  // Pictures are dropped on a flush, but tags and the like still hold after it.
+  for (auto& item : std::exchange(held_, {})) {
+    if (auto* event = std::get_if<Owned<GstEvent>>(&item); event && GST_EVENT_IS_STICKY(event->get()))
+      held_.emplace_back(std::move(*event));
+  }
+  bytes_held_ = 0;
+  while (tracker_.take(true)) {
+  }
+  tracker_.restart();
+  post_events();
+}
+
+int TrackFilter::buffers_held() const {
+  if (lookahead_ == Time(0)) return 0;
+  return int(std::min<size_t>(lookahead_ / stream().frame_duration(),
+                              max_bytes_held / std::max<size_t>(stream().info().size, 1))) +
+         2;
+}
+
+bool TrackFilter::hold(GstEvent* event) {
+  // A gap says that no picture is coming, and whatever waits for this stream must hear of it now.
+  if (GST_EVENT_TYPE(event) == GST_EVENT_GAP) drain();
+  if (held_.empty()) return false;
+  held_.emplace_back(share(event));
+  return true;
+}
+
+void TrackFilter::post_events() {
+  for (const auto& [kind, id, time] : tracker_.take_events()) {
+    const char* name =
+        std::array{"followspot-track-started", "followspot-track-ended", "followspot-cut"}[kind];
+    auto message = adopt(gst_structure_new(name, "stream", G_TYPE_STRING, stream_id_.c_str(), "time",
+                                           G_TYPE_UINT64, guint64(time.count()), nullptr));
+    if (kind != TrackEvent::cut) gst_structure_set(message.get(), "id", G_TYPE_UINT64, guint64(id), nullptr);
+    element().post(std::move(message));
+  }
+}
+
+}  // namespace followspot

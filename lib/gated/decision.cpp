@@ -1,0 +1,89 @@
+#include "gated/decision.hpp"
+
+#include "geometry/assignment.hpp"
+
+namespace followspot {
+namespace {
+
+// The heads learn from data sets that leave some people unlabelled. A detector that is this sure overrules
+// them.
+constexpr float sure_score = 0.7F, presence_of_the_sure = 0.6F;
+constexpr float presence_for_birth = 0.4F;
+
+float sigmoid(float logit) { return 1 / (1 + std::exp(-logit)); }
+
+float presence_of(const Person& person, std::span<const float> head) {
+  if (head.empty()) return std::min(person.score, 1.F) * 0.8F;
+  return std::max(sigmoid(head[0]), person.score >= sure_score ? presence_of_the_sure : 0);
+}
+
+std::span<const float> row_of(std::span<const float> head, int row, int size) {
+  return head.empty() ? head : head.subspan(size_t(row) * size, size);
+}
+
+Box placed(const Box& box, std::span<const float> head) {
+  return head.empty() ? box : with_side_offsets(box, head.last<4>());
+}
+
+// The row of Output::memory that a new track for this detection would have, or 0.
+int new_memory(const Graph& graph, int detection) {
+  const auto found = std::ranges::lower_bound(graph.embedded, detection);
+  return found != graph.embedded.end() && *found == detection
+             ? 1 + graph.track_count() + int(found - graph.embedded.begin())
+             : 0;
+}
+
+}  // namespace
+
+std::vector<int> choose_edges(const Graph& graph, const Graph::Part& part, const Answers& answers,
+                              const DecisionOptions& options) {
+  std::vector<Pairing> pairings;
+  for (int edge = part.first_edge; edge < part.first_edge + part.edges; ++edge) {
+    pairings.push_back({int(graph.rows[edge] - part.first_track),
+                        int(graph.columns[edge] - part.first_detection),
+                        std::sqrt(answers.match[edge] * answers.choice[edge]) - options.match_threshold});
+  }
+  std::vector<int> edges(part.tracks, -1);
+  for (const int chosen : assign(pairings)) edges[pairings[chosen].row] = part.first_edge + chosen;
+  return edges;
+}
+
+Association decide(const Situation& situation, const Graph& graph, const Graph::Part& part,
+                   const Answers& answers, std::span<const int> edges, const DecisionOptions& options) {
+  const std::vector<Person>& people = situation.frame.people;
+  Association association;
+  std::vector<bool> spoken_for(part.detections);
+  for (int i = 0; i < part.tracks; ++i) {
+    const int track = part.first_track + i, edge = edges[i];
+    int memory = situation.tracks[i].memory;
+    if (memory && !graph.embedded.empty()) memory = 1 + track;
+    if (edge < 0) {
+      const auto head = row_of(answers.missed, track, 5);
+      association.tracks.push_back(
+          {-1, placed(graph.predictions[track], head), head.empty() ? 0 : sigmoid(head[0]), memory});
+      continue;
+    }
+    const int detection = int(graph.columns[edge] - part.first_detection);
+    const auto head = row_of(answers.matched, edge, 5);
+    association.tracks.push_back({detection, placed(people[detection].box, head),
+                                  presence_of(people[detection], head),
+                                  memory ? memory : new_memory(graph, int(graph.columns[edge]))});
+    spoken_for[detection] = true;
+  }
+
+  for (int edge = part.first_edge; edge < part.first_edge + part.edges; ++edge) {
+    if (answers.match[edge] > options.duplicate_threshold &&
+        edges[graph.rows[edge] - part.first_track] >= 0) {
+      spoken_for[graph.columns[edge] - part.first_detection] = true;
+    }
+  }
+  for (int i = 0; i < part.detections; ++i) {
+    const float presence = presence_of(people[i], row_of(answers.alone, part.first_detection + i, 1));
+    if (!spoken_for[i] && presence >= presence_for_birth) {
+      association.births.push_back({i, people[i].box, presence, new_memory(graph, part.first_detection + i)});
+    }
+  }
+  return association;
+}
+
+}  // namespace followspot

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+
+#include "geometry/affine.hpp"
+
+namespace followspot {
+
+struct Observation {
+  double time = 0;  // in seconds
+  Box box;
+  float score = 0;
+};
+
+// A straight line through recent observations.
+struct Motion {
+  Box box;         // at the last of them
+  Point velocity;  // in pixels a second
+
+  // People do not keep their course for long, so the step fades over `persistence` seconds.
+  Box after(double seconds, double persistence) const;
+};
+
+// The last second or so of a track's boxes, in the present picture's coordinates.
+class History {
+ public:
+  void add(const Observation& observation);
+  void follow_camera(const Affine& now_from_before);
+
+  const Observation& last() const { return observations_.front(); }
+  // The newest that is at least this much older than the last, or else the oldest.
+  const Observation& before(double seconds) const;
+  // By least squares, with weights that fade over `seconds`.
+  Motion motion(double seconds) const;
+  float mean_score() const;
+
+ private:
+  std::deque<Observation> observations_;  // the newest first
+};
+
+}  // namespace followspot

@@ -1,0 +1,69 @@
+#include "tracking/lookahead.hpp"
+
+#include <ranges>
+
+namespace followspot {
+namespace {
+
+constexpr double longest_gap = 2;  // in seconds; beyond it a straight line is a poor guess
+
+Person* find_chain(Frame& frame, uint64_t chain) {
+  const auto found = std::ranges::find(frame.people, chain, &Person::chain);
+  return found == frame.people.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+void Lookahead::add(Frame frame, double now) {
+  for (const Person& person : frame.people) {
+    if (delay_ == 0 || person.predicted) continue;
+    const Sighting sighting{person, now};
+    const auto last = last_seen_.find(person.chain);
+    if (last != last_seen_.end() && person.id) mend(last->second, sighting);
+    last_seen_.insert_or_assign(person.chain, sighting);
+  }
+  std::erase_if(last_seen_, [&](const auto& entry) { return now - entry.second.time > longest_gap; });
+  held_.push_back({std::move(frame), now});
+}
+
+void Lookahead::mend(const Sighting& from, const Sighting& to) {
+  for (auto& [frame, time] : held_ | std::views::reverse) {
+    if (time <= from.time && from.person.id) break;
+    Person* person = find_chain(frame, to.person.chain);
+    // Someone who has come back may have been predicted elsewhere, under the same id.
+    std::erase_if(frame.people, [&](const Person& other) {
+      return person && other.id == to.person.id && other.chain != to.person.chain;
+    });
+    person = find_chain(frame, to.person.chain);
+    if (time <= from.time) {
+      if (person) person->id = to.person.id;
+      continue;
+    }
+    if (std::ranges::any_of(
+            frame.people, [&](const Person& other) { return &other != person && other.id == to.person.id; }))
+      continue;
+    const auto t = float((time - from.time) / (to.time - from.time));
+    Person between{.box = lerp(from.person.box, to.person.box, t),
+                   .score = std::min(from.person.score, to.person.score),
+                   .chain = to.person.chain,
+                   .id = to.person.id,
+                   .predicted = true};
+    if (from.person.pose && to.person.pose) between.pose = lerp(*from.person.pose, *to.person.pose, t);
+    if (person) {
+      *person = std::move(between);
+    } else if (frame.people.size() < max_people) {
+      frame.people.push_back(std::move(between));
+    }
+  }
+}
+
+std::optional<Frame> Lookahead::take(bool forced) {
+  constexpr double rounding = 1e-6;
+  if (held_.empty() || !(forced || held_.back().time - held_.front().time >= delay_ - rounding))
+    return std::nullopt;
+  Frame frame = std::move(held_.front().frame);
+  held_.pop_front();
+  return frame;
+}
+
+}  // namespace followspot

@@ -1,0 +1,15 @@
+needs = [scene_dep, eigen_dep]
+tracking_dep = declare_dependency(
+  link_with: static_library(
+    'tracking',
+    'appearance.cpp',
+    'gallery.cpp',
+    'history.cpp',
+    'lookahead.cpp',
+    'smoothing.cpp',
+    'track_set.cpp',
+    'tracker.cpp',
+    dependencies: needs,
+  ),
+  dependencies: needs,
+)

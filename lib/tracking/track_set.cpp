@@ -1,0 +1,212 @@
+#include "tracking/track_set.hpp"
+
+#include <utility>
+
+#include "tracking/smoothing.hpp"
+
+namespace followspot {
+namespace {
+
+constexpr float least_presence = 0.4F;       // to be worth showing
+constexpr float evidence_to_confirm = 0.5F;  // presence above that, summed over the hits
+constexpr double blink_seconds = 0.11;       // a miss this short is always bridged
+
+Box expected_box(const Track& track, double now) {
+  const Point velocity = track.history.motion(0.2).velocity;
+  return Motion{track.shown.box, velocity}.after(now - track.history.last().time, 1);
+}
+
+// How little of a person the others' boxes cover.
+float clarity(const Person& person, const std::vector<Person>& people) {
+  float covered = 0;
+  for (const Person& other : people) {
+    if (&other != &person && other.score > 0.7F * person.score)
+      covered = std::max(covered, coverage(person.box, other.box));
+  }
+  return 1 - covered;
+}
+
+}  // namespace
+
+Situation TrackSet::begin(Frame frame) {
+  const double now = timeline_.advance(frame.stamp.time);
+  // A picture of another size shows the same scene, scaled.
+  const bool resized =
+      frame.viewport != frame_.viewport && frame.viewport.area() > 0 && frame_.viewport.area() > 0;
+  const Affine motion =
+      frame.now_from_before * (resized ? Affine::between(frame_.viewport, frame.viewport) : Affine{});
+  frame_ = std::move(frame);
+  std::erase_if(frame_.people,
+                [](const Person& person) { return person.box.width <= 0 || person.box.height <= 0; });
+
+  if (frame_.cut) {
+    events_.push_back({TrackEvent::cut, 0, frame_.stamp.time});
+    end_all();
+  }
+  // At a very low frame rate, a track still lives to the next frame.
+  const double max_age = to_seconds(options_.max_age), memory = to_seconds(options_.memory);
+  retire_if([&](const Track& track) {
+    return now - track.history.last().time > std::max(max_age, track.misses ? 0 : 2.0);
+  });
+  gallery_.forget_before(now - max_age - memory);
+
+  for (Track& track : tracks_) {
+    if (motion == Affine{}) break;
+    track.history.follow_camera(motion);
+    transform(track.shown, motion);
+    if (track.pose) track.pose = transformed(*track.pose, motion);
+  }
+  return {tracks_, frame_, now, now > last_analysed_ ? now - last_analysed_ : timeline_.step()};
+}
+
+Frame TrackSet::finish(const Association& association) {
+  std::vector<Verdict> verdicts = association.tracks;
+  for (const Verdict& birth : association.births) {
+    if (frame_.state != FrameState::detected || tracks_.size() == max_people) break;
+    tracks_.push_back({.serial = ++last_serial_, .born = now()});
+    verdicts.push_back(birth);
+  }
+  std::vector<int> detection_of_track;
+  for (size_t i = 0; i < tracks_.size(); ++i) {
+    Track& track = tracks_[i];
+    track.memory = verdicts[i].memory;
+    detection_of_track.push_back(verdicts[i].detection);
+    if (verdicts[i].detection >= 0) {
+      if (track.confirmed() && track.misses > 0) gallery_.forget(track.id);
+      observe(track, verdicts[i]);
+    } else if (++track.misses == 1 && track.confirmed() && options_.memory > Time(0)) {
+      gallery_.remember({track.id, track.history.last().time, track.appearance});
+    }
+  }
+  compare_appearances(detection_of_track);
+  for (Track& track : tracks_) {
+    if (!track.confirmed() && track.serial && track.misses == 0 && track.hits >= options_.hits_to_confirm &&
+        track.evidence >= evidence_to_confirm)
+      confirm(track);
+  }
+
+  std::vector<Person> people;
+  const std::vector<uint64_t> were_in_view = std::exchange(in_view_, {});
+  for (size_t i = 0; i < tracks_.size(); ++i) {
+    const Track& track = tracks_[i];
+    const bool seen = track.misses == 0, was_in_view = std::ranges::binary_search(were_in_view, track.serial);
+    const bool blinks = was_in_view && !seen && now() - track.history.last().time < blink_seconds;
+    if (!(seen || track.confirmed()) || !(verdicts[i].presence >= least_presence || blinks)) continue;
+    people.push_back(seen ? track.shown : predicted(track, verdicts[i].box));
+    people.back().id = track.id;
+    in_view_.push_back(track.serial);
+  }
+  // A carried frame leaves out doubtful people, so only the detector can miss a newcomer.
+  retire_if([&](const Track& track) {
+    return !track.confirmed() && track.misses > 0 && (frame_.state == FrameState::detected || !track.serial);
+  });
+
+  last_analysed_ = now();
+  frame_.people = std::move(people);
+  return frame_;
+}
+
+Frame TrackSet::predict() {
+  frame_.people.clear();
+  for (const Track& track : tracks_) {
+    if (track.confirmed() && std::ranges::binary_search(in_view_, track.serial)) {
+      frame_.people.push_back(predicted(track, expected_box(track, now())));
+    }
+  }
+  return frame_;
+}
+
+void TrackSet::observe(Track& track, const Verdict& verdict) const {
+  const Person& detection = frame_.people[verdict.detection];
+  Person shown = detection;
+  shown.box = verdict.box;
+  shown.chain = track.serial;
+  shown.predicted = false;
+
+  const bool first = track.hits == 0;
+  const Observation last = first ? Observation{} : track.history.last();
+  track.history.add({now(), detection.box, std::clamp(detection.score, 0.F, 1.F)});
+  const double elapsed = now() - last.time;
+  if (detection.pose) {
+    track.pose = detection.pose;
+    if (!first && track.shown.pose) {
+      const Point drift = track.history.motion(0.2).velocity * float(elapsed);
+      shown.pose =
+          smooth(*track.shown.pose, *detection.pose, detection.box, drift, elapsed, options_.smoothing);
+    }
+  } else if (track.pose) {  // too doubtful a box for the pose network: the last pose goes along, and fades
+    track.pose = transformed(*track.pose, Affine::translation(detection.box.centre() - last.box.centre()));
+    shown.pose =
+        transformed(*track.shown.pose, Affine::translation(shown.box.centre() - track.shown.box.centre()));
+    for (Joint& joint : *shown.pose) joint.confidence *= float(std::exp(-elapsed));
+  }
+  if (detection.embedding)
+    track.appearance.add_own(detection.embedding, now(), clarity(detection, frame_.people));
+
+  track.shown = std::move(shown);
+  track.misses = 0;
+  if (frame_.state == FrameState::detected && !track.confirmed()) {
+    track.evidence = std::max(0.F, track.evidence + verdict.presence - least_presence);
+  }
+  if (frame_.state == FrameState::detected) track.hits = std::min(track.hits + 1, 1000);
+}
+
+void TrackSet::compare_appearances(const std::vector<int>& detection_of_track) {
+  for (size_t other = 0; other < tracks_.size(); ++other) {
+    if (detection_of_track[other] < 0 || !tracks_[other].confirmed()) continue;
+    const Person& seen = frame_.people[detection_of_track[other]];
+    if (!seen.embedding) continue;
+    for (Track& track : tracks_) {
+      // Only someone who is elsewhere at the same moment is surely someone else, and shows none of this
+      // person.
+      if (track.misses == 0 && iou(track.history.last().box, seen.box) == 0)
+        track.appearance.add_other(*seen.embedding);
+    }
+  }
+}
+
+void TrackSet::confirm(Track& track) {
+  const Gallery::Entry* known = gallery_.recognise(track.appearance, track.born);
+  const uint64_t id = known ? known->id : ++last_id_;
+  if (known) {
+    track.appearance = known->appearance;
+    gallery_.forget(id);
+  }
+  // If the old track is still being sought, this one takes its place, and the id has never ended.
+  if (const auto old = std::ranges::find(tracks_, id, &Track::id); old != tracks_.end()) {
+    old->id = old->serial = 0;
+  } else {
+    events_.push_back({TrackEvent::started, id, frame_.stamp.time});
+  }
+  track.id = id;
+}
+
+Person TrackSet::predicted(const Track& track, const Box& box) const {
+  Person person{
+      .box = box, .score = track.shown.score, .chain = track.serial, .id = track.id, .predicted = true};
+  if (track.shown.pose) {
+    person.pose =
+        transformed(*track.shown.pose, Affine::translation(box.centre() - track.shown.box.centre()));
+    // The joints of someone who stays hidden are a guess, and soon say so.
+    const double hidden = track.misses ? std::max(0.0, now() - track.history.last().time - blink_seconds) : 0;
+    for (Joint& joint : *person.pose) joint.confidence *= float(std::exp(-hidden / 0.3));
+  }
+  return person;
+}
+
+void TrackSet::retire_if(const std::function<bool(const Track&)>& is_over) {
+  std::erase_if(tracks_, [&](const Track& track) {
+    if (!is_over(track)) return false;
+    if (track.confirmed()) events_.push_back({TrackEvent::ended, track.id, frame_.stamp.time});
+    return true;
+  });
+}
+
+void TrackSet::end_all() {
+  retire_if([](const Track&) { return true; });
+  gallery_ = {};
+}
+
+std::vector<TrackEvent> TrackSet::take_events() { return std::exchange(events_, {}); }
+
+}  // namespace followspot

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+
+#include "tracking/association.hpp"
+#include "tracking/gallery.hpp"
+
+namespace followspot {
+
+struct TrackOptions {
+  Time max_age = from_seconds(2.5);  // how long a track is sought where it was
+  Time memory = from_seconds(60);    // how long after that it is known by appearance
+  int hits_to_confirm = 2;
+  float smoothing = 0.5F;
+};
+
+struct TrackEvent {
+  enum Kind { started, ended, cut };
+  Kind kind;
+  uint64_t id;
+  Time time;
+};
+
+// The life of tracks, whoever associates them: birth, confirmation and id, prediction, smoothing and end.
+// For each frame call begin(), and then finish() with the association, or predict() if the frame was skipped.
+// In the frames that come back, a person's chain is their track's serial.
+class TrackSet {
+ public:
+  explicit TrackSet(const TrackOptions& options = {}) : options_(options) {}
+
+  void retune(const TrackOptions& options) { options_ = options; }
+
+  // The result refers to this set's own copy of the frame, until the next call.
+  Situation begin(Frame frame);
+  Frame finish(const Association& association);
+  Frame predict();
+
+  // Ends every track, and forgets them all. Ids go on counting.
+  void end_all();
+
+  std::span<const Track> tracks() const { return tracks_; }
+  double now() const { return timeline_.now(); }
+  // What has happened since the last call.
+  std::vector<TrackEvent> take_events();
+
+ private:
+  void observe(Track& track, const Verdict& verdict) const;
+  void compare_appearances(const std::vector<int>& detection_of_track);
+  void confirm(Track& track);
+  void retire_if(const std::function<bool(const Track&)>& is_over);
+  Person predicted(const Track& track, const Box& box) const;
+
+  TrackOptions options_;
+  Timeline timeline_;
+  double last_analysed_ = 0;
+  Frame frame_;
+  std::vector<Track> tracks_;
+  std::vector<uint64_t> in_view_;  // the serials given out for the last analysed frame
+  Gallery gallery_;
+  uint64_t last_serial_ = 0, last_id_ = 0;
+  std::vector<TrackEvent> events_;
+};
+
+}  // namespace followspot

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <random>
+
+#include "formats/sequence.hpp"
+
+// The tracker's training samples: a few seconds of a labelled sequence, changed at random.
+namespace followspot {
+
+struct Truth {
+  uint64_t id;
+  Box box;
+  bool counts;  // false for someone who is real, but whose box nobody would be scored on
+};
+
+// Whom a detection shows.
+struct Label {
+  uint64_t id = 0;    // 0 for nobody
+  bool best = false;  // and not a duplicate
+};
+
+struct Moment {
+  Frame frame;  // of detections
+  std::vector<Label> labels;
+  std::vector<Truth> truth;
+
+  const Truth* find(uint64_t id) const;
+};
+
+using Clip = std::vector<Moment>;
+
+struct ClipOptions {
+  int scored_frames = 16;       // they come last, after a lead-in that gives the tracks a history
+  std::string embedding_model;  // the clip has this model's embeddings; if empty, any other's or none
+  int embedding_size = 128;
+};
+
+Clip draw_clip(const Sequence& sequence, const ClipOptions& options, std::mt19937& random);
+
+std::vector<Label> label_detections(const std::vector<Person>& detections, const std::vector<Truth>& truth);
+
+}  // namespace followspot
