@@ -47,6 +47,7 @@ foreach name, needs : {
   'elements/poseserver_pages': [gio_dep, json_dep],
 
   'tools/eval': [],
+  'tools/models': [archive_dep],
 }
   test(
     name,

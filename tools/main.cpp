@@ -13,6 +13,7 @@ int main(int argc, char** argv) try {
   });
   add_run_command(app);
   add_eval_command(app);
+  add_models_command(app);
   CLI11_PARSE(app, argc, argv);
   return 0;
 } catch (const std::exception& error) {

@@ -19,10 +19,11 @@ followspot = executable(
   'followspot',
   'eval.cpp',
   'main.cpp',
+  'models.cpp',
   'overrides.cpp',
   run_sources,
   include_directories: gst_includes,
-  dependencies: [base_dep, cli11_dep, gst_dep, json_dep, metrics_dep, pbutils_dep],
+  dependencies: [base_dep, cli11_dep, gst_dep, hub_dep, json_dep, metrics_dep, pbutils_dep],
   install: true,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
 )
