@@ -9,9 +9,12 @@ namespace followspot {
 namespace {
 
 // Light enough to carry dark text, and in an order that keeps neighbours far apart in hue.
-constexpr std::array<uint32_t, 13> colours{0xFF22D3EE, 0xFFFFC22E, 0xFFFF5FA8, 0xFF7EE640, 0xFFAE8BFF,
-                                           0xFFFF8A3D, 0xFF2EE6B0, 0xFFFF6461, 0xFF5AA2FF, 0xFFEEF04A,
-                                           0xFFE873F5, 0xFFA5E3FF, 0xFFFFB8A8};
+constexpr std::array<uint32_t, 26> colours{
+    0xFF22D3EE, 0xFFFFC22E, 0xFFFF5FA8, 0xFF7EE640, 0xFFAE8BFF, 0xFFFF8A3D, 0xFF2EE6B0,
+    0xFFFF6461, 0xFF5AA2FF, 0xFFEEF04A, 0xFFE873F5, 0xFFA5E3FF, 0xFFFFB8A8, 0xFF3CCB5A,
+    0xFF8288FF, 0xFFFFE9A0, 0xFF1FB0F0, 0xFFFF4D7E, 0xFF9BFFE6, 0xFFD9A066, 0xFFD2C2FF,
+    0xFFB5C91F, 0xFFFFA8E2, 0xFF14BFAE, 0xFFFF6B1A, 0xFFC8FFA0};
+constexpr size_t name_colours = 13;  // the first ones, which differ most
 constexpr uint32_t neutral = 0xFFDDE2E8;
 constexpr size_t max_claims = 512;
 
@@ -61,10 +64,10 @@ size_t Palette::claim(size_t name_hash) {
     return claims_.back().colour;
   }
   if (claims_.size() == max_claims) claims_.erase(claims_.begin());
-  std::array<int, colours.size()> holders{};
+  std::array<int, name_colours> holders{};
   for (const Claim& other : claims_) ++holders[other.colour];
-  size_t colour = name_hash % colours.size();
-  while (holders[colour] != std::ranges::min(holders)) colour = (colour + 1) % colours.size();
+  size_t colour = name_hash % name_colours;
+  while (holders[colour] != std::ranges::min(holders)) colour = (colour + 1) % name_colours;
   claims_.push_back({name_hash, colour});
   return colour;
 }

@@ -16,6 +16,7 @@ struct Colour {
     return {byte(16), byte(8), byte(0), byte(24)};
   }
   Colour faded(float opacity) const { return {red, green, blue, alpha * opacity}; }
+  Colour dimmed(float gain) const { return {red * gain, green * gain, blue * gain, alpha}; }
 };
 
 inline constexpr Colour white{1, 1, 1}, black{0, 0, 0};

@@ -94,11 +94,11 @@ void Label::draw(const Colour& person, float brightness, const Style& style, con
   const Colour colour = style.label_colour ? Colour::from_argb(style.label_colour) : person;
   const Colour ink = style.text_colour ? Colour::from_argb(style.text_colour) : legible_on(colour);
   const auto em = float(font_size_);
-  const float opacity = brightness * smoothstep(0, 1, opacity_), corner = 0.3F * em;
+  const float opacity = smoothstep(0, 1, opacity_), corner = 0.3F * em;
   const Box plate = plate_at(offset_, viewport), core = grown(plate, -corner);
   const Point centre = plate.centre();
 
-  Figure figure = Pen{colour.faded(opacity), 0.08F * em}.figure();
+  Figure figure = Pen{colour.dimmed(brightness).faded(opacity), 0.08F * em}.figure();
   figure.strokes.push_back({{core.x, centre.y}, {core.right(), centre.y}, corner, 1, core.height / 2});
   if (!plate.contains(target_)) {
     // A pointer, which is a square on its corner, and a line from there if the plate has had to move away.
@@ -114,7 +114,8 @@ void Label::draw(const Colour& person, float brightness, const Style& style, con
 
   const Point origin{std::round(centre.x - float(text_->width) / 2),
                      std::floor(centre.y - float(text_->height) / 2)};
-  drawing.push_back({Stencil{text_, Affine::translation(origin), ink.faded(opacity)}, viewport});
+  drawing.push_back(
+      {Stencil{text_, Affine::translation(origin), ink.dimmed(brightness).faded(opacity)}, viewport});
 }
 
 }  // namespace followspot

@@ -152,7 +152,7 @@ class Overlay::Pass {
 
   void draw_labels() {
     const auto draw = [&](const Member& member) {
-      const float brightness = 1 - dimming_ * (1 - member.light);
+      const float brightness = 1 - 0.7F * dimming_ * (1 - member.light);
       if (member.label.visible())
         member.label.draw(member.colour, brightness, style_, frame_.viewport, drawing_);
     };
@@ -196,6 +196,7 @@ Drawing Overlay::draw(std::span<const Frame> frames, Time time, const Style& sty
     Tile& tile = tiles_[index];
     const bool continues = tile.last_seen >= 0 && !frame.cut && frame.run == tile.run;
     if (!continues) tile = {frame.stream, frame.run};
+    tile.viewport = frame.viewport;
     tile.last_seen = now_;
     plan.emplace_back(index, continues ? Step{float(seconds)} : Step{});
   }
@@ -207,15 +208,15 @@ Drawing Overlay::draw(std::span<const Frame> frames, Time time, const Style& sty
   return drawing;
 }
 
-// The same stream can be in a mosaic twice, and streams need not have names.
+// The same stream can be in a mosaic twice, and streams need not have names, so the best fit counts.
 int Overlay::tile_of(const Frame& frame) {
-  for (const bool same_run : {true, false}) {
-    for (const auto& [index, tile] : tiles_) {
-      const bool same = !mosaic_ || (tile.stream == frame.stream && (!same_run || tile.run == frame.run));
-      if (same && tile.last_seen != now_) return index;
-    }
+  int index = 0, best = 0;
+  for (const auto& [candidate, tile] : tiles_) {
+    if (tile.last_seen == now_ || (mosaic_ && tile.stream != frame.stream)) continue;
+    const int fit = 1 + int(tile.viewport == frame.viewport) + 2 * int(tile.run == frame.run);
+    if (fit > best) index = candidate, best = fit;
   }
-  int index = 0;
+  if (best > 0) return index;
   while (tiles_.contains(index)) ++index;
   return index;
 }

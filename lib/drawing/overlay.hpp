@@ -32,6 +32,7 @@ class Overlay {
   // One stream's part of the picture.
   struct Tile {
     std::string stream, run;
+    Box viewport;
     std::map<uint64_t, Member> members;
     double last_seen = -1;
   };

@@ -164,8 +164,8 @@ class Rasteriser {
     left = larger(left, layer.bounds.x);
     right = smaller(right, layer.bounds.right());
     if (!(left < right)) return;
-    const int last = std::min(int(right - 0.5F) / cell_width, int(coverage_.size()) - 1);
-    for (int cell = int(left + 0.5F) / cell_width; cell <= last; ++cell) {
+    const int last = std::min(int(right) / cell_width, int(coverage_.size()) - 1);
+    for (int cell = int(left) / cell_width; cell <= last; ++cell) {
       if (!std::exchange(coverage_[cell].in_use, true)) covered_.push_back(cell);
       Affine shape_from_cell = shape_from_picture;
       const Point corner = shape_from_picture(corner_of(cell));

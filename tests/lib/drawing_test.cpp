@@ -206,6 +206,17 @@ TEST_F(OverlayTest, LabelsFadeButNotAcrossACut) {
   EXPECT_EQ(opacity(show({person_at(box, 2)}, true)), 1);
 }
 
+TEST_F(OverlayTest, AnUnnamedStreamKeepsItsLookWhenItsNeighbourGoes) {
+  std::array<Frame, 2> frames;
+  frames[0] = {.viewport = {0, 0, 640, 720}, .run = run, .people = {person_at(box, 1)}};
+  frames[1] = {.viewport = {640, 0, 640, 720}, .run = run, .people = {person_at({900, 200, 120, 300}, 1)}};
+  const auto right_half = [](const Drawing& drawing) {
+    return Grey{640, 720}.with(drawing, Affine::translation({-640, 0})).bytes;
+  };
+  const auto before = right_half(overlay.draw(frames, Time(0), style));
+  EXPECT_TRUE(right_half(overlay.draw(std::span(frames).last(1), from_seconds(0.04), style)) == before);
+}
+
 TEST_F(OverlayTest, ForgetsThoseWhoLeave) {
   for (int id = 1; id <= 3000; ++id) show({person_at(box, id)});
   EXPECT_THAT(overlay.people_remembered(), testing::AllOf(testing::Gt(0), testing::Lt(20)));
