@@ -1,22 +1,38 @@
-#include <iostream>
+#include <unistd.h>
 
+#include <cstring>
+#include <filesystem>
+
+#include "base/error.hpp"
 #include "commands.hpp"
+#include "program.hpp"
 
-int main(int argc, char** argv) try {
-  using namespace followspot;
-  CLI::App app("Finds the people in a video, estimates their poses and keeps one identity on each.",
-               "followspot");
-  app.set_version_flag("--version", FOLLOWSPOT_VERSION);
-  app.require_subcommand(1);
-  app.failure_message([](const CLI::App*, const CLI::Error& error) {
-    return std::string("followspot: ") + error.what() + " (see --help)\n";
+namespace followspot {
+namespace {
+
+// Training is a program of its own, beside this one, so that the other commands start without libtorch.
+void add_train_command(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("train", "Train the re-identification network or a tracker");
+  command.prefix_command()->set_help_flag();
+  command.callback([&command] {
+    std::string program =
+        std::filesystem::read_symlink("/proc/self/exe").replace_filename("followspot-train");
+    std::vector<std::string> words = command.remaining();
+    std::vector<char*> arguments{program.data()};
+    for (std::string& word : words) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+    execv(program.c_str(), arguments.data());
+    throw Error("{} cannot be started: {}", program, std::strerror(errno));
   });
-  add_run_command(app);
-  add_eval_command(app);
-  add_models_command(app);
-  CLI11_PARSE(app, argc, argv);
-  return 0;
-} catch (const std::exception& error) {
-  std::cerr << "followspot: " << error.what() << '\n';
-  return 1;
+}
+
+}  // namespace
+}  // namespace followspot
+
+int main(int argc, char** argv) {
+  using namespace followspot;
+  return run_program(
+      "followspot", "Finds the people in a video, estimates their poses and keeps one identity on each.",
+      argc, argv,
+      {add_run_command, add_track_command, add_eval_command, add_train_command, add_models_command});
 }

@@ -21,9 +21,10 @@ followspot = executable(
   'main.cpp',
   'models.cpp',
   'overrides.cpp',
+  'track.cpp',
   run_sources,
   include_directories: gst_includes,
-  dependencies: [base_dep, cli11_dep, gst_dep, hub_dep, json_dep, metrics_dep, pbutils_dep],
+  dependencies: [base_dep, cli11_dep, hub_dep, json_dep, meta_dep, metrics_dep, pbutils_dep],
   install: true,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
 )
