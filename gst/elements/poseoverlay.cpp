@@ -90,7 +90,10 @@ PropertyTable properties() {
            anchors)
       .live();
   table.add("fade-in", "How long a label takes to appear, in nanoseconds", &S::fade_in, 0s, 10s).live();
-  table.add("fade-out", "How long a label takes to go, in nanoseconds", &S::fade_out, 0s, 10s).live();
+  table
+      .add("fade-out", "How long a label takes to go, in nanoseconds; skeletons take no longer", &S::fade_out,
+           0s, 10s)
+      .live();
   return table;
 }
 

@@ -169,19 +169,4 @@ Figure Actor::halo(const Pen& pen) const {
   return figure;
 }
 
-Stencil heatmap_glow(const Person& person, const Colour& colour) {
-  const Heatmaps& maps = *person.heatmaps;
-  std::vector<float> strongest(size_t(maps.width) * maps.height);
-  for (const float* map = maps.values.data(); map != maps.values.data() + maps.values.size();
-       map += strongest.size()) {
-#pragma omp simd
-    for (size_t i = 0; i < strongest.size(); ++i)
-      strongest[i] = map[i] > strongest[i] ? map[i] : strongest[i];
-  }
-  Mask mask{maps.width, maps.height, std::vector<uint8_t>(strongest.size())};
-  std::ranges::transform(strongest, mask.values.begin(),
-                         [](float heat) { return uint8_t(255 * smoothstep(0.03F, 0.8F, heat)); });
-  return {std::make_shared<Mask>(std::move(mask)), person.frame_from_heatmap, colour};
-}
-
 }  // namespace followspot

@@ -30,6 +30,7 @@ class Actor {
   float size() const { return std::max(sides_.x, sides_.y); }
   // The top of the person, over the head.
   Point crown() const { return crown_; }
+  float head_radius() const { return has_pose_ ? head_radius_ : 0; }
   bool has_pose() const { return has_pose_; }
 
   Figure skeleton(const Pen& pen) const;
@@ -62,8 +63,5 @@ class Actor {
   float head_radius_ = 0;
   std::deque<Footprint> trail_;  // oldest first
 };
-
-// The strongest of a person's heatmaps at each place, in one colour.
-Stencil heatmap_glow(const Person& person, const Colour& colour);
 
 }  // namespace followspot

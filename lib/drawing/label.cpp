@@ -45,6 +45,11 @@ void Label::compose(const std::string& text, const Actor& actor, Anchor anchor, 
   target_ = box.centre() + Point{outward_.x * box.width / 2, outward_.y * box.height / 2};
   if (anchor == Anchor::above) target_ = actor.crown();
   target_ = nearest_in(viewport, target_ + outward_ * (0.15F * em));
+
+  const float squeeze = anchor == Anchor::above ? viewport.y + sides_.y + 0.3F * em - target_.y : 0;
+  const float side = dodge_ != 0 && visible() ? dodge_ : viewport.centre().x - target_.x;
+  dodge_ =
+      std::copysign(smoothstep(0, sides_.y, squeeze) * (1.2F * actor.head_radius() + sides_.x / 2), side);
 }
 
 Point Label::offset_of(int slot) const {
@@ -58,7 +63,7 @@ Box Label::plate_at(Point offset, const Box& viewport) const {
   const Point away{outward_.x * (sides_.x / 2 + gap), outward_.y * (sides_.y / 2 + gap)};
   const Box room = Box::around(viewport.centre(), viewport.width - sides_.x - 2 * gap,
                                viewport.height - sides_.y - 2 * gap);
-  const Point centre = nearest_in(room, target_ + away + offset);
+  const Point centre = nearest_in(room, target_ + away + offset + Point{dodge_, 0});
   return Box::around({std::round(centre.x), std::round(centre.y)}, sides_.x, sides_.y);
 }
 
@@ -100,15 +105,13 @@ void Label::draw(const Colour& person, float brightness, const Style& style, con
 
   Figure figure = Pen{colour.dimmed(brightness).faded(opacity), 0.08F * em}.figure();
   figure.strokes.push_back({{core.x, centre.y}, {core.right(), centre.y}, corner, 1, core.height / 2});
-  if (!plate.contains(target_)) {
-    // A pointer, which is a square on its corner, and a line from there if the plate has had to move away.
-    const Point root = nearest_in(grown(plate, -0.45F * em), target_), half{0.17F * em, 0.17F * em};
-    const Point base = root + outward_ * (-0.3F * em), tip = base + outward_ * (-0.3F * em);
-    const float away = length(target_ - tip);
-    if (dot(target_ - base, outward_) < 0)
-      figure.strokes.push_back({base - half, base + half, 0.06F * em + 0.5F, 1, length(half)});
-    figure.strokes.push_back(
-        {root, target_, std::max(1.F, 0.055F * em), smoothstep(0.3F * em, 0.7F * em, away)});
+  // A pointer, which is a square on its corner, and a line from there if the plate has had to move away.
+  const Point root = nearest_in(grown(plate, -0.45F * em), target_), half{0.17F * em, 0.17F * em};
+  const Point base = root + outward_ * (-0.3F * em), tip = base + outward_ * (-0.3F * em);
+  if (dot(target_ - tip, outward_) < 0) {
+    const float far = smoothstep(0.3F * em, 0.7F * em, length(target_ - tip));
+    figure.strokes.push_back({base - half, base + half, 0.06F * em + 0.5F, 1, length(half)});
+    figure.strokes.push_back({root, target_, std::max(1.F, 0.055F * em), far});
   }
   drawing.push_back({std::move(figure), viewport});
 

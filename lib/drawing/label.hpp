@@ -30,6 +30,7 @@ class Label {
   int font_size_ = 0;
   Point sides_;
   Point target_, outward_;  // the place that it points at, and the direction from there to it
+  float dodge_ = 0;         // sideways, off a face that reaches the top of the picture
   int slot_ = 0;
   Point offset_;  // from its usual place, on the way to its slot
   float opacity_ = 0;

@@ -6,6 +6,7 @@ drawing_dep = declare_dependency(
     'blender.cpp',
     'cast_list.cpp',
     'colour.cpp',
+    'heat.cpp',
     'label.cpp',
     'overlay.cpp',
     'rasteriser.cpp',

@@ -1,10 +1,13 @@
 #include "drawing/overlay.hpp"
 
+#include "drawing/heat.hpp"
+
 namespace followspot {
 namespace {
 
 constexpr double member_patience = 0.5, tile_patience = 10;  // seconds unseen before they are forgotten
 constexpr float spotlight_fade = 0.3F;
+constexpr float body_fade = 0.13F;  // softens a miss, and is over before a runner has left their skeleton
 constexpr size_t longest_prefix = 12;
 
 }  // namespace
@@ -26,7 +29,10 @@ class Overlay::Pass {
     cast();
     if (style_.spotlight) draw_spotlight();
     for (const Role& role : roles_) draw_ground(role);
-    for (const Role& role : roles_) draw_body(role);
+    for (const auto& [id, member] : members_) {
+      if (!is_present(member) && member.presence > 0) draw_body(member);
+    }
+    for (const Role& role : roles_) draw_body(*role.member);
     place_labels();
     if (style_.labels) draw_labels();
     std::erase_if(members_, [&](const auto& entry) {
@@ -62,6 +68,7 @@ class Overlay::Pass {
       Member& member = known ? members_[person.id] : strangers_.emplace_back();
       const Step step = known ? step_ : Step{};
       member.last_seen = overlay_.now_;
+      member.presence = 1;
       member.colour = Colour::from_argb(
           style_.colour ? style_.colour : overlay_.palette_.argb_of(person.id, person.name, tile_));
       member.actor.observe(person, overlay_.now_, step);
@@ -69,7 +76,9 @@ class Overlay::Pass {
       roles_.push_back({&person, &member, step});
     }
     for (auto& [id, member] : members_) {
-      if (!is_present(member)) step_.fade(member.light, false, spotlight_fade, spotlight_fade);
+      if (is_present(member)) continue;
+      step_.fade(member.light, false, 0, spotlight_fade);
+      step_.fade(member.presence, false, 0, std::min(body_fade, float(to_seconds(style_.fade_out))));
     }
     std::ranges::stable_sort(roles_, {}, [](const Role& role) {
       return std::pair(role.person->picked, role.member->actor.calm_box().bottom());
@@ -79,7 +88,7 @@ class Overlay::Pass {
   // Lines are never under two pixels wide, which would flicker on an interlaced display.
   Pen pen_of(const Member& member) const {
     const float radius = std::min(0.45F * unit_ + 0.0058F * member.actor.size(), 1 + 4 * unit_);
-    return {member.colour.faded(1 - dimming_ * (1 - member.light)),
+    return {member.colour.faded(member.presence * (1 - dimming_ * (1 - member.light))),
             std::max(1.F, radius * style_.line_scale)};
   }
 
@@ -112,14 +121,12 @@ class Overlay::Pass {
     if (style_.trails) add(member.actor.trail(pen, overlay_.now_, to_seconds(style_.trail_length)));
     if (style_.spotlight && member.light > 0)
       add(member.actor.halo({pen.colour.faded(member.light), pen.radius}));
-    if (style_.heatmaps && role.person->heatmaps) {
-      drawing_.push_back({heatmap_glow(*role.person, pen.colour), frame_.viewport});
-    }
+    if (style_.heatmaps && role.person->heatmaps) draw_heat(*role.person, frame_.viewport, drawing_);
   }
 
-  void draw_body(const Role& role) {
-    const Actor& actor = role.member->actor;
-    const Pen pen = pen_of(*role.member);
+  void draw_body(const Member& member) {
+    const Actor& actor = member.actor;
+    const Pen pen = pen_of(member);
     if (style_.boxes || (style_.skeletons && !actor.has_pose())) add(actor.box(pen));
     if (style_.skeletons && actor.has_pose()) {
       add(actor.skeleton(pen));

@@ -26,7 +26,8 @@ class Overlay {
     Actor actor;
     Label label;
     Colour colour;
-    float light = 0;  // of the spotlight on them
+    float presence = 1;  // falls once they are no longer seen
+    float light = 0;     // of the spotlight on them
     double last_seen = -1;
   };
   // One stream's part of the picture.

@@ -182,6 +182,12 @@ TEST_F(OverlayTest, LabelsStayInThePictureAndOffEachOther) {
   }
 }
 
+TEST_F(OverlayTest, ALabelKeepsOffAFaceAtTheTopOfThePicture) {
+  const Person close = person_at({400, -10, 400, 1000}, 1);
+  const Box face = Box::around((*close.pose)[joint::nose].point(), 100, 120);
+  EXPECT_EQ(iou(texts(show({close})).at(0), face), 0);
+}
+
 TEST_F(OverlayTest, ALabelIsCalmerThanItsBox) {
   const Box first = texts(show({person_at(box, 1)})).at(0);
   for (int i = 0; i < 30; ++i) {

@@ -152,8 +152,12 @@ export class Graphics {
     actors.forEach((actor, i) => {
       const [width, height] = sizes[i];
       const { viewport } = actor.person;
+      // With no room above the head, it goes beside it.
+      const squeeze = clamp((viewport.y + 1.2 * height - actor.crown.y) / height, 0, 1);
+      if (squeeze === 0 || !actor.side) actor.side = actor.crown.x < viewport.x + viewport.width / 2 ? 1 : -1;
+      const middle = actor.crown.x + actor.side * squeeze * (1.2 * (actor.headRadius ?? 0.07 * actor.size) + width / 2);
       const at = (lift) => ({
-        x: clamp(actor.crown.x - width / 2, viewport.x, viewport.x + viewport.width - width),
+        x: clamp(middle - width / 2, viewport.x, viewport.x + viewport.width - width),
         y: clamp(actor.crown.y - (1.45 + lift) * height, viewport.y, viewport.y + viewport.height - height),
         width,
         height,
