@@ -1,8 +1,5 @@
 #include "serving/client.hpp"
 
-#include <linux/tcp.h>
-#include <netinet/in.h>
-
 #include "base/scoped.hpp"
 #include "formats/json.hpp"
 
@@ -12,27 +9,26 @@ namespace {
 // A program may want every line, and catch up. A page wants only the latest picture.
 constexpr size_t tracks_backlog_bytes = 4 << 20;
 
-// What may arrive without completing a message: a socket's worth of commands, and pings and pongs.
-constexpr double spare_bytes = 256 << 10, spare_bytes_per_second = 64;
+constexpr size_t max_frame_header_bytes = 14;
 
 }  // namespace
 
-Client::Client(SoupWebsocketConnection* connection, GSocket* socket, Feed feed, Choices& choices)
+Client::Client(SoupWebsocketConnection* connection, MeteredStream stream, Feed feed, Choices& choices)
     : connection_(scoped<g_object_unref>(g_object_ref(connection))),
-      socket_(scoped<g_object_unref>(g_object_ref(socket))),
+      stream_(std::move(stream)),
       feed_(feed),
       choices_(choices),
       backlog_(feed == Feed::tracks ? tracks_backlog_bytes : 0) {
   soup_websocket_connection_set_max_incoming_payload_size(connection, max_command_bytes);
   // The answers keep a quiet client's socket from timing out.
   soup_websocket_connection_set_keepalive_interval(connection,
-                                                   std::max(1U, g_socket_get_timeout(socket) / 3));
+                                                   std::max(1U, g_socket_get_timeout(stream_.socket()) / 3));
   g_signal_connect(connection, "message", G_CALLBACK(on_message), this);
 }
 
 Client::~Client() {
   g_signal_handlers_disconnect_by_data(connection_.get(), this);
-  g_socket_shutdown(socket_.get(), TRUE, TRUE, nullptr);
+  g_socket_shutdown(stream_.socket(), TRUE, TRUE, nullptr);
 }
 
 bool Client::is_open() const {
@@ -40,21 +36,10 @@ bool Client::is_open() const {
 }
 
 bool Client::can_write() const {
-  return is_open() && g_socket_condition_check(socket_.get(), G_IO_OUT) == G_IO_OUT;
-}
-
-uint64_t Client::bytes_received() const {
-  tcp_info info{};
-  socklen_t size = sizeof info;
-  getsockopt(g_socket_get_fd(socket_.get()), IPPROTO_TCP, TCP_INFO, &info, &size);
-  return info.tcpi_bytes_received;
+  return is_open() && g_socket_condition_check(stream_.socket(), G_IO_OUT) == G_IO_OUT;
 }
 
 bool Client::serve() {
-  // libsoup limits each fragment of a message, but not their number.
-  const double allowed = spare_bytes + spare_bytes_per_second * to_seconds(Clock::now() - last_command_);
-  gone_ |= !gone() && double(bytes_received()) > double(bytes_at_last_command_) + allowed;
-
   while (!backlog_.empty() && can_write()) {
     const auto text = backlog_.pop().text;
     const auto bytes = scoped<g_bytes_unref>(g_bytes_new_static(text->data(), text->size()));  // it is copied
@@ -78,14 +63,13 @@ void Client::on_message(SoupWebsocketConnection* /*connection*/, int /*type*/, G
 }
 
 void Client::receive(std::string_view command) {
-  last_command_ = Clock::now();
-  bytes_at_last_command_ = bytes_received();
-  if (last_command_ - second_began_ > std::chrono::seconds(1)) {
-    second_began_ = last_command_;
+  if (Clock::now() - second_began_ > std::chrono::seconds(1)) {
+    second_began_ = Clock::now();
     commands_this_second_ = 0;
   }
   gone_ |= ++commands_this_second_ > max_commands_per_second || command.size() > max_command_bytes;
   if (gone_) return;
+  stream_.refund(command.size() + max_frame_header_bytes);
   try {
     choices_.obey(command);
   } catch (const std::exception& error) {

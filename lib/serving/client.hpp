@@ -5,16 +5,16 @@
 #include "base/time.hpp"
 #include "serving/backlog.hpp"
 #include "serving/choices.hpp"
+#include "serving/metered_stream.hpp"
 
 namespace followspot {
 
-// One WebSocket. libsoup would queue without limit in both directions, so this gives it only what the socket
-// can take, and hangs up on a client that sends too much.
+// One WebSocket. libsoup would queue without limit, so this gives it only what the socket can take.
 class Client {
  public:
   static constexpr int max_command_bytes = 4096, max_commands_per_second = 1000;
 
-  Client(SoupWebsocketConnection* connection, GSocket* socket, Feed feed, Choices& choices);
+  Client(SoupWebsocketConnection* connection, MeteredStream stream, Feed feed, Choices& choices);
   ~Client();
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
@@ -39,17 +39,15 @@ class Client {
   void receive(std::string_view command);
   bool is_open() const;
   bool can_write() const;
-  uint64_t bytes_received() const;
 
   std::shared_ptr<SoupWebsocketConnection> connection_;
-  std::shared_ptr<GSocket> socket_;
+  MeteredStream stream_;
   Feed feed_;
   Choices& choices_;
   Backlog backlog_;
   bool gone_ = false;
 
-  Clock::time_point last_command_ = Clock::now(), second_began_ = last_command_;
-  uint64_t bytes_at_last_command_ = 0;
+  Clock::time_point second_began_ = Clock::now();
   int commands_this_second_ = 0;
 };
 

@@ -12,6 +12,7 @@ serving_dep = declare_dependency(
     'choices.cpp',
     'client.cpp',
     'gate.cpp',
+    'metered_stream.cpp',
     'server.cpp',
     'site.cpp',
     pages,

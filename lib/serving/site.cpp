@@ -15,7 +15,7 @@ namespace {
 
 constexpr size_t max_visitors = 128;
 constexpr int send_buffer_bytes = 128 << 10;  // what waits there cannot be dropped, and grows stale
-constexpr const char* socket_key = "followspot-socket";
+constexpr const char* stream_key = "followspot-stream";
 
 const std::map<std::string_view, Feed> feeds{
     {"/tracks", Feed::tracks}, {"/graphics", Feed::graphics}, {"/preview", Feed::preview}};
@@ -144,10 +144,11 @@ void Site::accept() {
     visitors_.pop_front();
   }
   visitors_.push_back(socket);
-  // A request leads back to this address object, but not to its socket.
-  g_object_set_data_full(G_OBJECT(local.get()), socket_key, g_object_ref(socket.get()), g_object_unref);
-  const auto stream = scoped<g_object_unref>(g_socket_connection_factory_create_connection(socket.get()));
-  soup_server_accept_iostream(server_.get(), G_IO_STREAM(stream.get()), local.get(), remote.get(), nullptr);
+  // A request leads back to this address object, but not to its stream.
+  auto* stream = new MeteredStream(socket.get());
+  g_object_set_data_full(G_OBJECT(local.get()), stream_key, stream,
+                         [](gpointer kept) { delete static_cast<MeteredStream*>(kept); });
+  soup_server_accept_iostream(server_.get(), stream->get(), local.get(), remote.get(), nullptr);
 }
 
 // Runs once the headers are in. A request that gets no answer here goes on to the WebSocket handshake.
@@ -176,10 +177,10 @@ void Site::screen(SoupServerMessage* message) const {
 }
 
 void Site::admit(SoupServerMessage* message, SoupWebsocketConnection* connection, Feed feed) {
-  auto* socket =
-      G_SOCKET(g_object_get_data(G_OBJECT(soup_server_message_get_local_address(message)), socket_key));
-  visitors_.remove_if([&](const auto& visitor) { return visitor.get() == socket; });
-  clients_.emplace_back(connection, socket, feed, choices_);
+  GSocketAddress* local = soup_server_message_get_local_address(message);
+  const auto& stream = *static_cast<MeteredStream*>(g_object_get_data(G_OBJECT(local), stream_key));
+  visitors_.remove_if([&](const auto& visitor) { return visitor.get() == stream.socket(); });
+  clients_.emplace_back(connection, stream, feed, choices_);
   if (clients_.size() > max_clients_) clients_.pop_back();  // two handshakes ran side by side
 }
 

@@ -147,6 +147,17 @@ TEST(PoseServer, HangsUpOnMessagesThatAreTooLarge) {
   EXPECT_EQ(WebClient(served.port).open("/tracks"), 101);
 }
 
+TEST(PoseServer, ProperCommandsNeverUseUpAClientsWelcome) {
+  const Served served;
+  WebClient client(served.port);
+  client.open("/tracks");
+  for (int i = 0; i < 200; ++i) {
+    client.send(std::format(R"({{"id":1,"name":"{}"}}{:4000})", i, ""));
+    client.settle();
+  }
+  EXPECT_EQ(served.pass(crowd(1)).people[0].name, "199");
+}
+
 TEST(PoseServer, StartsAndStopsWithoutLeavingDescriptorsOpen) {
   const auto cycle = [] {
     {
