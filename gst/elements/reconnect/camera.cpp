@@ -1,0 +1,117 @@
+#include "elements/reconnect/camera.hpp"
+
+#include "base/error.hpp"
+#include "support/guard.hpp"
+
+namespace followspot {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Time pause_after_outage = 500ms;
+constexpr Time pause_after_refusal = 30s;  // cameras lock out those who keep trying
+constexpr size_t max_waiting_frames = 32;
+
+std::string first_line(const std::string& file) {
+  Owned<char> content;
+  Owned<GError> error;
+  g_file_get_contents(file.c_str(), Out(content), nullptr, Out(error));
+  if (error) throw Error("cannot read the password file: {}", error->message);
+  std::string_view text = content.get();
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = text.substr(0, text.find_first_of("\r\n"));
+  if (text.empty()) throw Error("the first line of the password file {} is empty", file);
+  return std::string(text);
+}
+
+}  // namespace
+
+Camera::Camera(const Element& element)
+    : element_(element),
+      settings_(element.settings<CameraSettings>()),
+      shown_uri_(login().shown),
+      restamper_(settings_.latency),
+      thread_([this](const std::stop_token& stop) {
+        guard(element_.object(), false, [&] { return keep_connected(stop), true; });
+      }) {}
+
+Address Camera::login() const {
+  Address address(settings_.uri);
+  if (settings_.password_file.empty()) return address;
+  if (address.user.empty())
+    throw Error("a password needs a user in the address, as in rtsp://user@host/stream");
+  address.password = first_line(settings_.password_file);
+  return address;
+}
+
+void Camera::keep_connected(const std::stop_token& stop) {
+  std::string last_reason;
+  while (!stop.stop_requested()) {
+    const auto [code, reason] = connect(stop);
+    if (stop.stop_requested()) return;
+    const bool was_up = std::exchange(up_, false);
+    if (was_up || reason != last_reason) {
+      auto down = message("followspot-camera-down");
+      gst_structure_set(down.get(), "reason", G_TYPE_STRING, reason.c_str(), nullptr);
+      element_.post(std::move(down));
+      // Not an error, which would end the application's other cameras too.
+      gst_element_message_full(element_.object(), GST_MESSAGE_WARNING, GST_RESOURCE_ERROR, code,
+                               g_strdup(reason.c_str()), g_strdup(shown_uri_.c_str()), __FILE__, GST_FUNCTION,
+                               __LINE__);
+    }
+    last_reason = reason;
+    std::unique_lock lock(mutex_);
+    const Time pause = code == GST_RESOURCE_ERROR_NOT_AUTHORIZED ? pause_after_refusal : pause_after_outage;
+    changed_.wait_for(lock, stop, pause, [] { return false; });
+  }
+}
+
+// The password file is read each time, so that it can be corrected without a restart.
+Outage Camera::connect(const std::stop_token& stop) try {
+  restamper_.restart();
+  Connection connection(settings_, login(), [this](Owned<GstSample> sample) { receive(std::move(sample)); });
+  while (!stop.stop_requested()) {
+    if (const auto outage = connection.poll()) return *outage;
+  }
+  return {};
+} catch (const Error& error) {
+  return {GST_RESOURCE_ERROR_SETTINGS, error.what()};
+}
+
+void Camera::receive(Owned<GstSample> sample) {
+  if (!std::exchange(up_, true)) element_.post(message("followspot-camera-up"));
+  const GstClockTime now = gst_element_get_current_running_time(element_.object());
+  if (!GST_CLOCK_TIME_IS_VALID(now) || GST_STATE(element_.object()) != GST_STATE_PLAYING) return;
+
+  const auto buffer = adopt(gst_buffer_copy(gst_sample_get_buffer(sample.get())));
+  const auto stamp = GST_BUFFER_PTS_IS_VALID(buffer.get()) ? std::optional(Time(buffer->pts)) : std::nullopt;
+  buffer->pts = restamper_.place(stamp, Time(now)).count();
+  buffer->dts = GST_CLOCK_TIME_NONE;
+
+  const std::scoped_lock lock(mutex_);
+  if (frames_.size() >= max_waiting_frames) frames_.pop_front();
+  frames_.push_back(adopt(gst_sample_new(buffer.get(), gst_sample_get_caps(sample.get()), nullptr, nullptr)));
+  changed_.notify_all();
+}
+
+Owned<GstStructure> Camera::message(const char* name) const {
+  return adopt(gst_structure_new(name, "uri", G_TYPE_STRING, shown_uri_.c_str(), nullptr));
+}
+
+Owned<GstSample> Camera::next() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return flushing_ || !frames_.empty(); });
+  if (flushing_) return nullptr;
+  auto frame = std::move(frames_.front());
+  frames_.pop_front();
+  return frame;
+}
+
+void Camera::set_flushing(bool flushing) {
+  const std::scoped_lock lock(mutex_);
+  flushing_ = flushing;
+  if (flushing) frames_.clear();
+  changed_.notify_all();
+}
+
+}  // namespace followspot

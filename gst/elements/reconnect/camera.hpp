@@ -1,0 +1,46 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <thread>
+
+#include "elements/reconnect/connection.hpp"
+#include "elements/reconnect/restamper.hpp"
+#include "support/element.hpp"
+
+namespace followspot {
+
+// Keeps a camera connected, on a thread of its own, and tells the element's bus when it goes and comes.
+class Camera {
+ public:
+  // Throws if the address or the password file is unusable.
+  explicit Camera(const Element& element);
+
+  // Waits for a frame, stamped in running time. Null while flushing.
+  Owned<GstSample> next();
+  void set_flushing(bool flushing);
+
+ private:
+  Address login() const;
+  void keep_connected(const std::stop_token& stop);
+  Outage connect(const std::stop_token& stop);
+  void receive(Owned<GstSample> sample);
+  Owned<GstStructure> message(const char* name) const;
+
+  const Element& element_;
+  const CameraSettings settings_;
+  const std::string shown_uri_;
+
+  // These belong to the connection's thread while there is a connection, and otherwise to thread_.
+  Restamper restamper_;
+  bool up_ = false;
+
+  std::mutex mutex_;  // guards the next two; nothing is posted while it is held
+  std::deque<Owned<GstSample>> frames_;
+  bool flushing_ = false;
+  std::condition_variable_any changed_;
+
+  std::jthread thread_;  // last, so that it ends first
+};
+
+}  // namespace followspot

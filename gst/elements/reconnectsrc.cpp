@@ -1,0 +1,143 @@
+// gst-launch-1.0 -e reconnectsrc uri=rtsp://viewer@camera/stream password-file=camera.password ! queue !
+//     posedetect ! reidembed ! gatedtrack ! poseexport location=%Y-%m-%d.jsonl ! fakesink
+
+#include <gst/base/base.h>
+#include <gst/video/video.h>
+
+#include "elements/elements.hpp"
+#include "elements/reconnect/camera.hpp"
+#include "support/guard.hpp"
+
+namespace followspot {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr GEnumValue transports[] = {
+    {int(Transport::tcp), "Inside the RTSP connection: loses nothing, and passes firewalls", "tcp"},
+    {int(Transport::udp), "UDP", "udp"},
+    {int(Transport::multicast), "UDP multicast", "multicast"},
+    {},
+};
+
+struct ReconnectSrc : Element {
+  using Element::Element;
+
+  std::unique_ptr<Camera> camera;  // between start and stop
+};
+
+std::unique_ptr<Camera>& camera_of(GstBaseSrc* base) { return Element::of<ReconnectSrc>(base).camera; }
+
+gboolean start(GstBaseSrc* base) {
+  return guard(base, false,
+               [&] { return camera_of(base) = std::make_unique<Camera>(Element::of(base)), true; });
+}
+
+gboolean stop(GstBaseSrc* base) {
+  camera_of(base).reset();
+  return TRUE;
+}
+
+template <bool flushing>
+gboolean set_flushing(GstBaseSrc* base) {
+  if (camera_of(base)) camera_of(base)->set_flushing(flushing);
+  return TRUE;
+}
+
+std::pair<int, int> size_of(const GstCaps* caps) {
+  GstVideoInfo info{};
+  gst_video_info_from_caps(&info, caps);
+  return {info.width, info.height};
+}
+
+// Tracks from a picture of another size mean nothing, so that begins a new stream.
+bool renegotiate(GstBaseSrc* base, GstCaps* caps) {
+  const auto current = adopt(gst_pad_get_current_caps(base->srcpad));
+  if (current && gst_caps_is_equal(current.get(), caps)) return true;
+  if (current && size_of(current.get()) != size_of(caps)) {
+    GstEvent* event = gst_event_new_stream_start(adopt(g_uuid_string_random()).get());
+    gst_event_set_group_id(event, gst_util_group_id_next());
+    gst_pad_push_event(base->srcpad, event);
+  }
+  return gst_base_src_set_caps(base, caps);
+}
+
+GstFlowReturn create(GstPushSrc* source, GstBuffer** buffer) {
+  GstBaseSrc* base = GST_BASE_SRC(source);
+  return guard(base, GST_FLOW_ERROR, [&] {
+    const auto frame = camera_of(base)->next();
+    if (!frame) return GST_FLOW_FLUSHING;
+    if (!renegotiate(base, gst_sample_get_caps(frame.get()))) return GST_FLOW_NOT_NEGOTIATED;
+    *buffer = gst_buffer_ref(gst_sample_get_buffer(frame.get()));
+    return GST_FLOW_OK;
+  });
+}
+
+gboolean query(GstBaseSrc* base, GstQuery* query) {
+  if (GST_QUERY_TYPE(query) != GST_QUERY_LATENCY)
+    return GST_BASE_SRC_CLASS(g_type_class_peek(GST_TYPE_PUSH_SRC))->query(base, query);
+  gst_query_set_latency(query, TRUE, Element::of(base).settings<CameraSettings>().latency.count(),
+                        GST_CLOCK_TIME_NONE);
+  return TRUE;
+}
+
+// A sink that waits for its first frame holds up the whole pipeline, and so all the other cameras in it.
+gboolean release_sinks(GstPad* source, gpointer /*data*/) {
+  const auto peer = adopt(gst_pad_get_peer(source));
+  if (!peer) return FALSE;
+  if (const auto owner = adopt(gst_pad_get_parent(peer.get())); GST_IS_BASE_SINK(owner.get()))
+    gst_base_sink_set_async_enabled(GST_BASE_SINK(owner.get()), FALSE);
+  return gst_pad_forward(peer.get(), release_sinks, nullptr), FALSE;
+}
+
+GstStateChangeReturn change_state(GstElement* element, GstStateChange change) {
+  if (change == GST_STATE_CHANGE_NULL_TO_READY) release_sinks(GST_BASE_SRC_PAD(element), nullptr);
+  return GST_ELEMENT_CLASS(g_type_class_peek(GST_TYPE_PUSH_SRC))->change_state(element, change);
+}
+
+void init_class(GstElementClass* klass) {
+  klass->change_state = change_state;
+  const auto caps = adopt(gst_caps_new_empty_simple("video/x-raw"));
+  gst_element_class_add_pad_template(klass,
+                                     gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps.get()));
+  GstBaseSrcClass* base = GST_BASE_SRC_CLASS(klass);
+  base->start = start;
+  base->stop = stop;
+  base->unlock = set_flushing<true>;
+  base->unlock_stop = set_flushing<false>;
+  base->negotiate = nullptr;  // the camera decides
+  base->query = query;
+  GST_PUSH_SRC_CLASS(klass)->create = create;
+}
+
+std::unique_ptr<Element> init_instance(GstElement* object) {
+  gst_base_src_set_live(GST_BASE_SRC(object), TRUE);
+  gst_base_src_set_format(GST_BASE_SRC(object), GST_FORMAT_TIME);
+  return std::make_unique<ReconnectSrc>(object);
+}
+
+}  // namespace
+
+bool register_reconnectsrc(GstPlugin* plugin) {
+  return register_element(
+      plugin,
+      {{"reconnectsrc", "GstReconnectSrc", "Reconnecting camera", "Source/Network/Video",
+        "Gives a network camera's decoded video, and outlives its outages",
+        Properties<CameraSettings>()
+            .add("uri", "The camera, as rtsp://user@host/stream. A password may follow the user and a colon",
+                 &CameraSettings::uri)
+            .add("password-file", "File whose first line is the password. It is read at each connection",
+                 &CameraSettings::password_file)
+            .add("transport", "How RTSP carries the video", &CameraSettings::transport,
+                 "GstReconnectSrcTransport", transports)
+            .add("latency", "Delay that absorbs the network's jitter, in nanoseconds",
+                 &CameraSettings::latency, 0s, 10s)
+            .add("timeout",
+                 "Silence after which the camera counts as gone and is called again, in nanoseconds",
+                 &CameraSettings::timeout, 100ms, 1h)},
+       GST_TYPE_PUSH_SRC,
+       init_class,
+       init_instance});
+}
+
+}  // namespace followspot
