@@ -10,6 +10,8 @@ run_sources = files(
   'run/playback.cpp',
   'run/probe.cpp',
   'run/record.cpp',
+  'run/rising_time.cpp',
+  'run/splicer.cpp',
   'run/timecode.cpp',
   'run/transcode.cpp',
   '../gst/elements/reconnect/address.cpp',

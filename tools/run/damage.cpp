@@ -83,9 +83,7 @@ void DamageWatch::read_log(GstDebugCategory* category, GstDebugLevel level, cons
 }
 
 bool DamageWatch::observe(const std::string& warning) {
-  // A transport stream's packet counter skips where data is missing, and restarts where two files were
-  // joined.
-  if (!contains(warning, "CONTINUITY") || contains(warning, "packet 0,")) return false;
+  if (!contains(warning, "CONTINUITY")) return false;  // packets of a transport stream are missing
   const std::scoped_lock lock(mutex_);
   return damaged_ = true;
 }

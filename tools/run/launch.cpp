@@ -62,6 +62,8 @@ Owned<GstElement> Launch::build() const {
   words.push_back(nullptr);
   Owned<GError> error;
   GstElement* parsed = gst_parse_launchv_full(words.data(), nullptr, GST_PARSE_FLAG_FATAL_ERRORS, Out(error));
+  if (g_error_matches(error.get(), GST_PARSE_ERROR, GST_PARSE_ERROR_LINK))
+    throw Error("the encoder does not fit the video or the container: {}", error->message);
   if (error) throw Error("cannot build the pipeline: {}", error->message);
   auto pipeline = share(parsed);
   for (const Override& override : overrides_) set_property_within(GST_BIN(parsed), override);

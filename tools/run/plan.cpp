@@ -9,8 +9,9 @@ namespace {
 constexpr const char* short_queue = "queue max-size-buffers=3 max-size-bytes=0 max-size-time=0";
 // The muxer waits for whichever stream is behind, by however much. These hold compressed video or sound.
 constexpr const char* endless_queue = "queue max-size-buffers=0 max-size-bytes=0 max-size-time=0";
-// Constant quality. Without a buffer size, x264enc's default bitrate is no ceiling.
-constexpr const char* x264 = "x264enc pass=qual quantizer=20 vbv-buf-capacity=0";
+// Constant quality. Without a buffer size, x264enc's default bitrate is no ceiling. With B-frames at a
+// variable frame rate, mp4mux would make the track too short for its last frames.
+constexpr const char* x264 = "x264enc pass=qual quantizer=20 vbv-buf-capacity=0 bframes=0";
 
 void set_if_given(Launch& launch, const char* element, const char* property, const std::string& value) {
   if (!value.empty()) launch.set({element, property, value});
@@ -43,7 +44,7 @@ void analyse(Launch& launch, const Job& job, const RunOptions& options) {
     launch.then("poseexport");
     launch.set({"poseexport", "location", job.tracks});
   }
-  launch.then(job.video.empty() ? "fakesink async=false" : short_queue);
+  launch.then(job.video.empty() ? "fakesink" : short_queue);
 }
 
 // Only 8-bit 4:2:0 plays everywhere. Another encoder gets the format that suits it and the input.
@@ -51,27 +52,32 @@ std::string canvas(const RunOptions& options) {
   return options.encoder.empty() ? "video/x-raw,format=I420" : "video/x-raw";
 }
 
+std::string colours_of(const GstVideoInfo& video) {
+  const auto colours = adopt(gst_video_colorimetry_to_string(&video.colorimetry));
+  const auto siting = adopt(gst_video_chroma_site_to_string(video.chroma_site));
+  const bool yuv = GST_VIDEO_INFO_IS_YUV(&video);
+  return std::format(",colorimetry=(string){},chroma-site={}", yuv && colours ? colours.get() : "bt709",
+                     yuv && siting ? siting.get() : "mpeg2");
+}
+
 // Makes every frame upright, of even size, and like the first: muxers take no change in mid-stream.
 void conform(Launch& launch, const GstVideoInfo& video, GstVideoOrientationMethod orientation,
              const RunOptions& options) {
   int width = video.width, height = video.height, pixel_width = video.par_n, pixel_height = video.par_d;
-  launch.then(
-      std::format("capssetter caps=video/x-raw,framerate={}/{} ! videoconvert", video.fps_n, video.fps_d));
-  if (orientation != GST_VIDEO_ORIENTATION_IDENTITY) launch.then("videoflip video-direction=auto");
+  launch.then(std::format("capssetter caps=video/x-raw,framerate={}/{}", video.fps_n, video.fps_d));
+  if (orientation != GST_VIDEO_ORIENTATION_IDENTITY)
+    launch.then("videoconvert ! videoflip video-direction=auto");
   if (orientation == GST_VIDEO_ORIENTATION_90L || orientation == GST_VIDEO_ORIENTATION_90R ||
       orientation == GST_VIDEO_ORIENTATION_UL_LR || orientation == GST_VIDEO_ORIENTATION_UR_LL) {
     std::swap(width, height);
     std::swap(pixel_width, pixel_height);
   }
   if (width % 2 != 0 || height % 2 != 0)
-    launch.then(std::format("videobox right={} bottom={}", -(width % 2), -(height % 2)));
+    launch.then(std::format("videoconvert ! videobox right={} bottom={}", -(width % 2), -(height % 2)));
 
   std::string caps = std::format("{},width={},height={},pixel-aspect-ratio={}/{}", canvas(options),
                                  GST_ROUND_UP_2(width), GST_ROUND_UP_2(height), pixel_width, pixel_height);
-  if (const auto colours = adopt(gst_video_colorimetry_to_string(&video.colorimetry));
-      options.encoder.empty())
-    caps += std::format(",colorimetry=(string){}",
-                        colours && GST_VIDEO_INFO_IS_YUV(&video) ? colours.get() : "bt709");
+  if (options.encoder.empty()) caps += colours_of(video);
   launch.then("videoconvertscale ! capsfilter name=canvas");
   launch.set({"canvas", "caps", caps});
 }
@@ -132,11 +138,13 @@ Launch plan_camera(const Job& job, const RunOptions& options) {
   if (job.video.empty()) return with_overrides(launch, options);
 
   launch.then("capssetter caps=video/x-raw,framerate=0/1 ! videoconvertscale ! capsfilter name=canvas");
-  launch.set({"canvas", "caps", canvas(options) + ",width=[2,32768,2],height=[2,32768,2]"});
+  launch.set({"canvas", "caps",
+              canvas(options) + ",width=[2,32768,2],height=[2,32768,2]" +
+                  (options.encoder.empty() ? ",chroma-site=mpeg2" : "")});
   draw_and_encode(launch, options, "speed-preset=superfast tune=zerolatency key-int-max=60");
   // Each second reaches the file as it is made, so the recording plays even after a kill.
   const Container& container = container_for(job.video);
-  launch.then(std::format("{} name=output {} ! filesink buffer-mode=unbuffered async=false", container.muxer,
+  launch.then(std::format("{} name=output {}  ! filesink buffer-mode=unbuffered", container.muxer,
                           container.is_matroska() ? "offset-to-zero=true" : "fragment-duration=1000"));
   launch.set({"filesink", "location", job.video});
   return with_overrides(launch, options);

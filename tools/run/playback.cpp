@@ -37,13 +37,7 @@ Playback::Playback(const Launch& launch) : pipeline_(launch.build()) {
     ++*static_cast<std::atomic<int64_t>*>(frames);
     return GST_PAD_PROBE_OK;
   };
-  intercept("video", GST_PAD_PROBE_TYPE_BUFFER, count, &frames_);
-}
-
-void Playback::intercept(const std::string& name, GstPadProbeType type, GstPadProbeCallback probe,
-                         gpointer data) const {
-  gst_pad_add_probe(adopt(gst_element_get_static_pad(element(name).get(), "sink")).get(), type, probe, data,
-                    nullptr);
+  gst_pad_add_probe(sink_pad("video").get(), GST_PAD_PROBE_TYPE_BUFFER, count, &frames_, nullptr);
 }
 
 void Playback::start() {
@@ -61,11 +55,8 @@ Owned<GstMessage> Playback::next_message() const {
 // The source may be dead, so it is not asked. Each event waits for its branch, on a thread of its own.
 void Playback::wind_up(const std::vector<std::string>& heads) {
   if (std::exchange(winding_up_, true)) return;
-  const auto end = [](GstObject* head, gpointer) {
-    gst_pad_send_event(adopt(gst_element_get_static_pad(GST_ELEMENT(head), "sink")).get(),
-                       gst_event_new_eos());
-  };
-  for (const std::string& name : heads) gst_object_call_async(GST_OBJECT(element(name).get()), end, nullptr);
+  const auto end = [](GstObject* pad, gpointer) { gst_pad_send_event(GST_PAD(pad), gst_event_new_eos()); };
+  for (const std::string& name : heads) gst_object_call_async(GST_OBJECT(sink_pad(name).get()), end, nullptr);
 }
 
 void Playback::stop() { gst_element_set_state(pipeline_.get(), GST_STATE_NULL); }

@@ -25,9 +25,9 @@ class Playback {
   Playback& operator=(const Playback&) = delete;
 
   Owned<GstElement> element(const std::string& name) const { return element_named(pipeline_.get(), name); }
-  // Calls `probe` with what enters the element's sink pad.
-  void intercept(const std::string& name, GstPadProbeType type, GstPadProbeCallback probe,
-                 gpointer data) const;
+  Owned<GstPad> sink_pad(const std::string& name) const {
+    return adopt(gst_element_get_static_pad(element(name).get(), "sink"));
+  }
 
   // Throws the error of an element that cannot start.
   void start();

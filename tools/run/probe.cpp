@@ -2,6 +2,7 @@
 
 #include <gst/pbutils/pbutils.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <mutex>
 
@@ -31,37 +32,51 @@ class Prober {
     read_file(launch, file, container);
     launch.set({"input", "expose-all-streams", "true"});
     if (!container) launch.set({"input", "caps", "video/x-raw(ANY);audio/x-raw"});
-    launch.begin("input.src_0 ! fakesink name=frame");
+    launch.begin("input.src_0 ! fakesink name=frame async=false num-buffers=1 signal-handoffs=true");
     pipeline_ = launch.build();
     const auto input = element_named(pipeline_.get(), "input");
     g_signal_connect_swapped(input.get(), "pad-added", G_CALLBACK(add_stream), this);
     g_signal_connect_swapped(input.get(), "unknown-type", G_CALLBACK(add_unknown), this);
+    g_signal_connect_swapped(input.get(), "element-added", G_CALLBACK(hear_demuxer), this);
+    g_signal_connect_swapped(element_named(pipeline_.get(), "frame").get(), "handoff", G_CALLBACK(read_frame),
+                             this);
   }
   ~Prober() { gst_element_set_state(pipeline_.get(), GST_STATE_NULL); }
   Prober(const Prober&) = delete;
   Prober& operator=(const Prober&) = delete;
 
   Media run() {
-    gst_element_set_state(pipeline_.get(), GST_STATE_PAUSED);
+    gst_element_set_state(pipeline_.get(), GST_STATE_PLAYING);
+    constexpr auto ends = GstMessageType(GST_MESSAGE_APPLICATION | GST_MESSAGE_ERROR | GST_MESSAGE_EOS);
     const auto message =
-        adopt(gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline_.get()), 60 * GST_SECOND,
-                                         GstMessageType(GST_MESSAGE_ASYNC_DONE | GST_MESSAGE_ERROR)));
-    if (!message) throw Error("no frame could be read in a minute");
-    const auto sink = element_named(pipeline_.get(), "frame");
-    Owned<GstSample> frame;
-    g_object_get(sink.get(), "last-sample", static_cast<GstSample**>(Out(frame)), nullptr);
-    gint64 duration = 0;
-    gst_element_query_duration(sink.get(), GST_FORMAT_TIME, &duration);
-
-    const std::scoped_lock lock(mutex_);
-    if (!frame || videos_ == 0) explain(message.get());
-    gst_video_info_from_caps(&media_.video, gst_sample_get_caps(frame.get()));
-    media_.duration = Time(std::max<gint64>(duration, 0));
-    read_events(GST_PAD(sink->sinkpads->data));
+        adopt(gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline_.get()), 60 * GST_SECOND, ends));
+    gst_element_set_state(pipeline_.get(), GST_STATE_NULL);
+    if (media_.video.width == 0) explain(message.get());
+    std::ranges::sort(media_.sounds, {}, &Sound::stream_id);
     return media_;
   }
 
  private:
+  // decodebin swallows the error of a demuxer that fails at once, and then waits for ever.
+  static void hear_demuxer(Prober* self, GstElement* element) {
+    if (gst_element_factory_list_is_type(gst_element_get_factory(element), GST_ELEMENT_FACTORY_TYPE_DEMUXER))
+      gst_element_set_bus(element, GST_ELEMENT_BUS(self->pipeline_.get()));
+  }
+
+  static void read_frame(Prober* self, GstBuffer* /*frame*/, GstPad* pad, GstElement* sink) {
+    gint64 duration = 0;
+    gst_pad_peer_query_duration(pad, GST_FORMAT_TIME, &duration);
+    {
+      const std::scoped_lock lock(self->mutex_);
+      if (self->videos_ > 0)
+        gst_video_info_from_caps(&self->media_.video, adopt(gst_pad_get_current_caps(pad)).get());
+      self->media_.duration = Time(std::max<gint64>(duration, 0));
+      self->read_events(pad);
+    }
+    gst_element_post_message(sink,
+                             gst_message_new_application(GST_OBJECT(sink), gst_structure_new_empty("frame")));
+  }
+
   static void add_stream(Prober* self, GstPad* pad) {
     auto caps = adopt(gst_pad_get_current_caps(pad));
     if (!caps) caps = adopt(gst_pad_query_caps(pad, nullptr));
@@ -69,7 +84,8 @@ class Prober {
     if (type_of(caps.get()) == "video/x-raw") {
       if (++self->videos_ > 1) self->media_.lost.push_back(std::format("video track {}", self->videos_));
     } else {
-      self->media_.sounds.push_back({GST_PAD_NAME(pad), self->copied(caps.get())});
+      const auto id = adopt(gst_pad_get_stream_id(pad));
+      self->media_.sounds.push_back({GST_PAD_NAME(pad), id ? id.get() : "", self->copied(caps.get())});
     }
   }
 
@@ -106,6 +122,7 @@ class Prober {
   }
 
   [[noreturn]] void explain(GstMessage* message) const {
+    if (!message) throw Error("no frame could be read in a minute");
     if (videos_ == 0 && !unknown_video_.empty())
       throw Error("there is no decoder for its video, which is {}", unknown_video_);
     if (videos_ == 0 && !media_.sounds.empty()) throw Error("the file has sound but no video");

@@ -14,6 +14,7 @@ namespace followspot {
 
 struct Sound {
   std::string pad;               // of the decoder
+  std::string stream_id;         // sorts the tracks as they are in the file
   std::optional<Copied> copied;  // or else it comes decoded
 };
 

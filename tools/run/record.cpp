@@ -26,7 +26,9 @@ bool is_refusal(GstMessage* warning) {
 
 void play(const Job& job, const RunOptions& options) {
   Playback playback(plan_camera(job, options));
-  if (!job.video.empty()) playback.intercept("canvas", GST_PAD_PROBE_TYPE_BUFFER, fix_canvas, nullptr);
+  if (!job.video.empty())
+    gst_pad_add_probe(playback.sink_pad("canvas").get(), GST_PAD_PROBE_TYPE_BUFFER, fix_canvas, nullptr,
+                      nullptr);
   playback.start();
   while (!interrupt() || playback.frames() > 0) {
     if (interrupt()) playback.wind_up({"video"});

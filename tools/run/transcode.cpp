@@ -8,6 +8,8 @@
 #include "run/draft.hpp"
 #include "run/plan.hpp"
 #include "run/playback.hpp"
+#include "run/rising_time.hpp"
+#include "run/splicer.hpp"
 
 namespace followspot {
 namespace {
@@ -16,42 +18,18 @@ Media probe(const Job& job) {
   return probe(job.input, job.video.empty() ? nullptr : &container_for(job.video));
 }
 
-// A muxer needs rising timestamps. A frame without one, or with one that goes back, follows the one before.
-struct Restamper {
-  GstClockTime step, last = GST_CLOCK_TIME_NONE;
-
-  static GstPadProbeReturn probe(GstPad* /*pad*/, GstPadProbeInfo* info, gpointer data) {
-    auto& [step, last] = *static_cast<Restamper*>(data);
-    GstBuffer* buffer = gst_buffer_make_writable(GST_PAD_PROBE_INFO_BUFFER(info));
-    info->data = buffer;
-    const bool first = !GST_CLOCK_TIME_IS_VALID(last);
-    if (!GST_BUFFER_PTS_IS_VALID(buffer) || (!first && buffer->pts <= last))
-      buffer->pts = first ? 0 : last + step;
-    if (!GST_BUFFER_DURATION_IS_VALID(buffer)) buffer->duration = step;
-    last = buffer->pts;
-    return GST_PAD_PROBE_OK;
-  }
-
-  // A new segment has timestamps of its own.
-  static GstPadProbeReturn restart(GstPad* /*pad*/, GstPadProbeInfo* info, gpointer data) {
-    if (GST_EVENT_TYPE(GST_PAD_PROBE_INFO_EVENT(info)) == GST_EVENT_SEGMENT)
-      static_cast<Restamper*>(data)->last = GST_CLOCK_TIME_NONE;
-    return GST_PAD_PROBE_OK;
-  }
-};
-
 class Transcode {
  public:
   Transcode(const Job& job, const Media& media, const RunOptions& options)
       : label_(job.label),
         frame_rate_(media.video.fps_n > 0 ? double(media.video.fps_n) / media.video.fps_d : 0),
         duration_(media.duration),
-        restamper_{GstClockTime(from_seconds(1 / (frame_rate_ > 0 ? frame_rate_ : 25)).count())},
         playback_(plan_file(job, media, options)),
         input_(playback_.element("input")),
         damage_(input_.get(), media.duration) {
-    playback_.intercept("video", GST_PAD_PROBE_TYPE_BUFFER, Restamper::probe, &restamper_);
-    playback_.intercept("video", GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, Restamper::restart, &restamper_);
+    splice_transport_streams(input_.get());
+    keep_time_rising(playback_.sink_pad("video").get(),
+                     from_seconds(1 / (frame_rate_ > 0 ? frame_rate_ : 25)));
     for (size_t i = 0; !job.video.empty() && i < media.sounds.size(); ++i)
       heads_.push_back(std::format("sound{}", i));
     const auto note = +[](std::atomic<bool>* flag) { *flag = true; };
@@ -82,7 +60,7 @@ class Transcode {
   bool handle(GstMessage* message) {
     const bool from_input = gst_object_has_as_ancestor(GST_MESSAGE_SRC(message), GST_OBJECT(input_.get()));
     if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR) {
-      if (!from_input || !has_negotiated(text_of(message))) throw Error("{}", text_of(message));
+      if (!from_input || is_refusal(text_of(message))) throw Error("{}", text_of(message));
       end_early("the file is damaged: " + text_of(message));
     } else if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_WARNING) {
       const std::string text = text_of(message);
@@ -92,9 +70,9 @@ class Transcode {
     return GST_MESSAGE_TYPE(message) != GST_MESSAGE_EOS;
   }
 
-  // The demuxer also reports that an element further on refused the format, which is no damage.
-  static bool has_negotiated(const std::string& error) {
-    return error.find("not-negotiated") == std::string::npos;
+  // The demuxer also reports that an element further on refused the format, once the queues have filled.
+  bool is_refusal(const std::string& error) const {
+    return playback_.frames() < 16 && error.find("not-negotiated") != std::string::npos;
   }
 
   void end_early(const std::string& fault) {
@@ -106,7 +84,6 @@ class Transcode {
   std::string label_;
   double frame_rate_;  // 0 if unknown
   Time duration_;
-  Restamper restamper_;
   std::atomic<bool> tracks_changed_ = false;
   Playback playback_;
   Owned<GstElement> input_;
