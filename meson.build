@@ -64,6 +64,7 @@ torch_dep = declare_dependency(
 subdir('lib')
 subdir('gst')
 subdir('tools')
+subdir('examples')
 if get_option('tests')
   subdir('tests')
 endif

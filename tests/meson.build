@@ -22,12 +22,15 @@ test_support_dep = declare_dependency(
 test_environment = {
   'FOLLOWSPOT': followspot.full_path(),
   'FOLLOWSPOT_BUILTIN_DIR': meson.project_source_root() / 'models',
+  'FOLLOWSPOT_EXAMPLE': people_example.full_path(),
   'FOLLOWSPOT_MODEL_DIR': '',
   'FOLLOWSPOT_SOURCE_DIR': meson.project_source_root(),
   'GST_PLUGIN_PATH': meson.project_build_root() / 'gst/elements',
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
 }
+
+subdir('pipelines')
 
 # One program for each file, with what it needs beyond the support library.
 foreach name, needs : {
@@ -48,6 +51,12 @@ foreach name, needs : {
 
   'tools/eval': [],
   'tools/models': [archive_dep],
+
+  'pipelines/camera': [rig_dep],
+  'pipelines/run': [rig_dep],
+  'pipelines/run_camera': [rig_dep],
+  'pipelines/run_inputs': [rig_dep],
+  'pipelines/scripts': [rig_dep],
 }
   test(
     name,
@@ -58,7 +67,7 @@ foreach name, needs : {
       dependencies: [test_support_dep, needs],
       build_by_default: false,
     ),
-    depends: [plugins, followspot],
+    depends: [plugins, followspot, people_example],
     env: test_environment,
     protocol: 'gtest',
     timeout: 300,

@@ -1,0 +1,1 @@
+people_example = executable('people', 'people.c', dependencies: meta_dep)

@@ -1,0 +1,205 @@
+#include <csignal>
+#include <mutex>
+#include <random>
+
+#include "elements/reconnect/restamper.hpp"
+#include "pipelines/rig.hpp"
+
+namespace followspot {
+namespace {
+
+using namespace std::chrono_literals;
+using namespace testing;
+
+// Plays a launch line, and notes what its bus says and what reaches its fakesink, which is named "sink".
+class Viewer {
+ public:
+  struct Seen {
+    GstClockTime time;
+    int width;
+    std::string stream;
+  };
+
+  explicit Viewer(const std::string& launch) : pipeline_(share(gst_parse_launch(launch.c_str(), nullptr))) {
+    const auto sink = adopt(gst_bin_get_by_name(GST_BIN(pipeline_.get()), "sink"));
+    gst_pad_add_probe(GST_PAD(sink->sinkpads->data), GST_PAD_PROBE_TYPE_BUFFER, note, this, nullptr);
+    set_state(GST_STATE_PLAYING);
+  }
+  ~Viewer() { set_state(GST_STATE_NULL); }
+
+  void set_state(GstState state) const { gst_element_set_state(pipeline_.get(), state); }
+  GstElement* pipeline() const { return pipeline_.get(); }
+
+  std::vector<Seen> frames() const {
+    const std::scoped_lock lock(mutex_);
+    return frames_;
+  }
+
+  bool gets_frames() const {
+    const size_t before = frames().size();
+    return eventually([&] { return frames().size() >= before + 10; });
+  }
+
+  // Reads the bus up to a message that holds the text.
+  bool hears(const std::string& text) {
+    return eventually([&] {
+      while (const auto message = adopt(gst_bus_pop(GST_ELEMENT_BUS(pipeline_.get())))) {
+        const GstStructure* content = gst_message_get_structure(message.get());
+        std::string line = content ? adopt(gst_structure_to_string(content)).get() : "";
+        std::erase(line, '\\');
+        heard += line + '\n';
+        if (line.find(text) != std::string::npos) return true;
+      }
+      return false;
+    });
+  }
+
+  void expect_rising_times() const {
+    const auto all = frames();
+    EXPECT_EQ(std::ranges::adjacent_find(all, std::greater_equal(), &Seen::time), all.end());
+  }
+
+  std::string heard;
+
+ private:
+  static GstPadProbeReturn note(GstPad* pad, GstPadProbeInfo* info, gpointer data) {
+    GstVideoInfo video;
+    gst_video_info_from_caps(&video, adopt(gst_pad_get_current_caps(pad)).get());
+    auto& self = *static_cast<Viewer*>(data);
+    const std::scoped_lock lock(self.mutex_);
+    self.frames_.push_back(
+        {GST_PAD_PROBE_INFO_BUFFER(info)->pts, video.width, adopt(gst_pad_get_stream_id(pad)).get()});
+    return GST_PAD_PROBE_OK;
+  }
+
+  mutable std::mutex mutex_;
+  std::vector<Seen> frames_;
+  Owned<GstElement> pipeline_;
+};
+
+std::string watching(const std::string& uri, const std::string& more = "") {
+  return std::format("reconnectsrc uri=\"{}\" {} ! fakesink name=sink", uri, more);
+}
+
+TEST_F(CameraTest, OutlivesACameraThatIsDownAtFirstAndComesBackChanged) {
+  make_feed("small.mp4");
+  make_feed("large.mp4", "320x180", "libx265");
+  Viewer viewer(watching(server.uri("yard")));
+  ASSERT_TRUE(viewer.hears("cannot connect to the camera"));
+  server.start();
+  ASSERT_TRUE(viewer.hears("no stream at that path"));
+  {
+    const auto feed = server.publish("small.mp4", "yard");
+    ASSERT_TRUE(viewer.hears("followspot-camera-up"));
+    ASSERT_TRUE(viewer.gets_frames());
+    server.kill();
+  }
+  ASSERT_TRUE(viewer.hears("followspot-camera-down"));
+  server.start();
+  const auto feed = server.publish("large.mp4", "yard");
+  ASSERT_TRUE(viewer.hears("followspot-camera-up"));
+  ASSERT_TRUE(viewer.gets_frames());
+
+  const auto frames = viewer.frames();
+  EXPECT_EQ(frames.front().width, 160);
+  EXPECT_EQ(frames.back().width, 320);
+  EXPECT_NE(frames.front().stream, frames.back().stream);
+  EXPECT_THAT(viewer.heard, Not(HasSubstr("GstMessageError")));
+  viewer.expect_rising_times();
+}
+
+TEST_F(CameraTest, OutlivesAStallAsTheSameStream) {
+  make_feed("feed.mp4");
+  server.start();
+  const auto feed = server.publish("feed.mp4", "yard");
+  Viewer viewer(watching(server.uri("yard"), "timeout=1000000000"));
+  ASSERT_TRUE(viewer.hears("followspot-camera-up"));
+  ASSERT_TRUE(viewer.gets_frames());
+  server.process().signal(SIGSTOP);
+  ASSERT_TRUE(viewer.hears("has sent nothing for 1 s"));
+  server.process().signal(SIGCONT);
+  ASSERT_TRUE(viewer.hears("followspot-camera-up"));
+  ASSERT_TRUE(viewer.gets_frames());
+  EXPECT_EQ(viewer.frames().front().stream, viewer.frames().back().stream);
+  viewer.expect_rising_times();
+}
+
+TEST_F(CameraTest, TakesUdpReportsItsLatencyAndRestarts) {
+  make_clip("feed.mp4");  // with sound and B-frames
+  server.start();
+  const auto feed = server.publish("feed.mp4", "yard");
+  Viewer viewer(watching(server.uri("yard"), "transport=udp latency=70000000"));
+  ASSERT_TRUE(viewer.gets_frames());
+  EXPECT_THAT(server.process().output(), HasSubstr("with UDP, 1 track (H264)"));
+
+  const auto query = adopt(gst_query_new_latency());
+  const auto sink = adopt(gst_bin_get_by_name(GST_BIN(viewer.pipeline()), "sink"));
+  ASSERT_TRUE(gst_pad_peer_query(GST_PAD(sink->sinkpads->data), query.get()));
+  gboolean live = FALSE;
+  GstClockTime latency = 0;
+  gst_query_parse_latency(query.get(), &live, &latency, nullptr);
+  EXPECT_TRUE(live);
+  EXPECT_EQ(latency, 70 * GST_MSECOND);
+
+  for (const GstState state : {GST_STATE_PAUSED, GST_STATE_NULL}) {
+    viewer.set_state(state);
+    viewer.set_state(GST_STATE_PLAYING);
+    EXPECT_TRUE(viewer.gets_frames());
+  }
+}
+
+TEST_F(CameraTest, AWrongPasswordIsReportedAndEndsNoOtherCamera) {
+  make_feed("feed.mp4");
+  server.start();
+  const auto feed = server.publish("feed.mp4", "locked");
+  folder.write("password", std::format("{}\r\n", RtspServer::password));
+  Viewer viewer(std::format("reconnectsrc uri=\"{}\" ! fakesink  {}",
+                            server.uri("locked?pwd=wr0ng", "viewer:wr0ng"),
+                            watching(server.uri("locked", "viewer"), "password-file=password")));
+  ASSERT_TRUE(viewer.hears("refused the user name or the password"));
+  ASSERT_TRUE(viewer.hears("GstMessageWarning"));
+  ASSERT_TRUE(viewer.gets_frames());
+  EXPECT_THAT(viewer.heard + viewer.frames().back().stream,
+              Not(AnyOf(HasSubstr("wr0ng"), HasSubstr("s3cr"), HasSubstr("GstMessageError"))));
+}
+
+TEST_F(CameraTest, APasswordInTheUriMayBeTypedPlainOrEscaped) {
+  make_feed("feed.mp4");
+  server.start();
+  const auto feed = server.publish("feed.mp4", "locked");
+  const Viewer plain(watching(server.uri("locked", std::format("viewer:{}", RtspServer::password))));
+  const Viewer escaped(watching(server.uri("locked", "viewer:s3cr%40t%23word")));
+  EXPECT_TRUE(plain.gets_frames());
+  EXPECT_TRUE(escaped.gets_frames());
+}
+
+TEST_F(CameraTest, UnusableSettingsAreErrors) {
+  EXPECT_THAT(play("reconnectsrc ! fakesink"), HasSubstr("such as rtsp://"));
+  EXPECT_THAT(play(watching(server.uri("yard", "viewer"), "password-file=absent")), HasSubstr("absent"));
+  EXPECT_THAT(play(watching(server.uri("yard"), "password-file=absent")), HasSubstr("needs a user"));
+}
+
+TEST(Restamper, KeepsTheCamerasSpacingThroughJitter) {
+  std::mt19937 random(1);
+  Restamper restamper(200ms);
+  const Time first = restamper.place(1h, 10s + 200ms);
+  for (int i = 1; i < 1000; ++i)
+    ASSERT_EQ(restamper.place(1h + i * 40ms, 10s + i * 40ms + random() % 200 * 1ms), first + i * 40ms);
+}
+
+TEST(Restamper, RisesAndStaysNearTheClockWhateverTheCameraSays) {
+  std::mt19937 random(2);
+  Restamper restamper(200ms);
+  Time now = 1s, stamp = 0s, last = 0s;
+  for (int i = 0; i < 100'000; ++i) {
+    now += random() % 500 == 0 ? 5s : 40ms;
+    stamp += random() % 100 == 0 ? (int(random() % 2000) - 1000) * 1s : 41ms;
+    const Time time = restamper.place(random() % 50 == 0 ? std::nullopt : std::optional(stamp), now);
+    ASSERT_GT(time, std::exchange(last, time));
+    ASSERT_GE(time, now - 200ms);
+    ASSERT_LE(time, now);
+  }
+}
+
+}  // namespace
+}  // namespace followspot

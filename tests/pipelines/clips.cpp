@@ -1,0 +1,76 @@
+#include "pipelines/clips.hpp"
+
+#include <sstream>
+
+#include "base/error.hpp"
+
+namespace followspot {
+
+namespace fs = std::filesystem;
+
+Words words(const std::string& line) {
+  int count = 0;
+  char** split = nullptr;
+  if (!g_shell_parse_argv(line.c_str(), &count, &split, nullptr)) throw Error("cannot split {}", line);
+  Words result(split, split + count);
+  g_strfreev(split);
+  return result;
+}
+
+ClipTest::ClipTest() {
+  fs::current_path(folder.path());
+  folder.write(".person.txt", "1,1,100,50,30,60,1,-1,-1,-1\n");
+}
+
+ClipTest::~ClipTest() {
+  std::error_code ignored;
+  fs::current_path(before_, ignored);
+}
+
+void ClipTest::ffmpeg(const std::string& arguments) {
+  const Outcome outcome = execute(words("ffmpeg -v error -nostdin -y " + arguments));
+  if (outcome.status != 0) throw Error("ffmpeg {}: {}", arguments, outcome.err);
+}
+
+void ClipTest::make_clip(const std::string& name, const std::string& options) {
+  ffmpeg(std::format("-f lavfi -i testsrc2=160x120:25:d=2 -f lavfi -i sine=d=2:r=48000 -g 10 {} {}", options,
+                     name));
+}
+
+std::string ClipTest::facts(const std::string& file, const std::string& entries, const std::string& streams) {
+  std::istringstream lines(execute({"ffprobe", "-v", "error", "-count_frames", "-select_streams", streams,
+                                    "-show_entries", "stream=" + entries, "-of", "csv=p=0", "file:" + file})
+                               .out);
+  std::string all;
+  for (std::string line; lines >> line;)
+    all += (all.empty() ? "" : " ") + line.substr(0, line.find_last_not_of(',') + 1);
+  return all;
+}
+
+std::vector<double> ClipTest::frame_times(const std::string& file) {
+  std::istringstream lines(
+      execute(words("ffprobe -v error -select_streams v -show_entries frame=pts_time -of default=nw=1:nk=1 " +
+                    file))
+          .out);
+  return {std::istream_iterator<double>(lines), {}};
+}
+
+std::string ClipTest::first_picture(const std::string& file) {
+  ffmpeg(std::format("-noautorotate -i {} -frames 1 -pix_fmt gray -f rawvideo .picture", file));
+  return read_file(".picture");
+}
+
+Words ClipTest::files() {
+  Words names;
+  for (const auto& entry : fs::directory_iterator(".")) {
+    if (const std::string name = entry.path().filename(); !name.starts_with('.')) names.push_back(name);
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+Outcome ClipTest::draw(const std::string& arguments) {
+  return execute(words("followspot run --from-tracks .person.txt " + arguments));
+}
+
+}  // namespace followspot

@@ -1,0 +1,81 @@
+#include <csignal>
+
+#include "formats/track_file.hpp"
+#include "pipelines/rig.hpp"
+
+namespace followspot {
+namespace {
+
+using namespace testing;
+
+int lines_in(const std::string& file) { return int(std::ranges::count(read_file(file), '\n')); }
+
+bool grows_by(const std::string& file, int lines) {
+  const int wanted = lines_in(file) + lines;
+  return eventually([&] { return lines_in(file) >= wanted; });
+}
+
+TEST_F(CameraTest, RecordingsPlayHoweverTheRunEndsAndARestartOverwritesNothing) {
+  make_feed("feed.mp4");
+  server.start();
+  const auto feed = server.publish("feed.mp4", "yard");
+  struct Run {
+    const char *option, *video, *tracks;
+    int signal, status;
+  };
+  std::string first;
+  for (const auto& [option, video, tracks, signal, status] :
+       {Run{"out.mp4", "out.mp4", "out.jsonl", SIGINT, 0},
+        Run{"out.mp4", "out_2.mp4", "out_2.jsonl", SIGKILL, 137},
+        Run{"out.mkv", "out.mkv", "out_3.jsonl", SIGTERM, 0},
+        Run{"out.mkv", "out_2.mkv", "out_4.jsonl", SIGKILL, 137}}) {
+    const Background run({"followspot", "run", server.uri("yard"), "-o", option, "--tracks", "out.jsonl"});
+    ASSERT_TRUE(grows_by(tracks, signal == SIGKILL ? 50 : 10)) << run.output();
+    EXPECT_EQ(run.end(signal), status) << run.output();
+    const std::vector<Frame> frames = read_tracks(tracks);
+    EXPECT_TRUE(frames.back().stamp.utc);
+    EXPECT_THAT(frame_times(video), SizeIs(Ge(signal == SIGKILL ? 10 : frames.size()))) << video;
+    if (first.empty()) first = read_file(video) + read_file(tracks);
+  }
+  EXPECT_EQ(read_file("out.mp4") + read_file("out.jsonl"), first);
+}
+
+TEST_F(CameraTest, ARecordingKeepsItsSizeWhenTheCameraChangesItsOwn) {
+  make_feed("small.mp4");
+  make_feed("large.mp4", "320x180", "libx265");
+  server.start();
+  const Background run({"followspot", "run", server.uri("yard"), "-o", "out.mkv", "--tracks", "out.jsonl"});
+  for (const char* file : {"small.mp4", "large.mp4"}) {
+    const auto feed = server.publish(file, "yard");
+    ASSERT_TRUE(grows_by("out.jsonl", 20)) << run.output();
+  }
+  ASSERT_EQ(run.end(SIGINT), 0) << run.output();
+  const std::vector<Frame> frames = read_tracks("out.jsonl");
+  EXPECT_EQ(frames.back().width, 320);
+  EXPECT_EQ(facts("out.mkv", "width,height,nb_read_frames"), std::format("160,120,{}", frames.size()));
+}
+
+TEST_F(CameraTest, RunReportsAWrongPasswordGoesOnAndShowsNoPassword) {
+  make_feed("feed.mp4");
+  server.start();
+  const auto feed = server.publish("feed.mp4", "locked");
+  const std::string good = server.uri("locked", std::format("viewer:{}", RtspServer::password));
+  const Background run({"followspot", "run", server.uri("lobby", "viewer:wr0ng"), good, server.uri("dead"),
+                        "--tracks", "{stem}.jsonl"});
+  ASSERT_TRUE(eventually([&] {
+    return files().size() == 2 && run.output().find("refused") != std::string::npos;
+  })) << run.output();
+  const std::string tracks = files().front();
+  EXPECT_THAT(tracks, MatchesRegex("127.0.0.1-[0-9]+-locked.jsonl"));
+  ASSERT_TRUE(grows_by(tracks, 10));
+  EXPECT_EQ(run.end(SIGTERM), 1);
+  EXPECT_THAT(run.output(), HasSubstr("/lobby: the camera refused the user name or the password"));
+
+  const Outcome printed = execute({"followspot", "run", good, "--print-pipeline"});
+  EXPECT_THAT(printed.out, HasSubstr(server.uri("locked", "viewer")));
+  EXPECT_THAT(run.output() + read_file(tracks) + printed.out + printed.err,
+              Not(AnyOf(HasSubstr("s3cr"), HasSubstr("wr0ng"))));
+}
+
+}  // namespace
+}  // namespace followspot
