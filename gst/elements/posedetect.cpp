@@ -47,6 +47,11 @@ PropertyTable properties() {
       .add("pose-threshold", "Lowest score for which a pose is estimated, while shortcuts are on",
            &Settings::pose_threshold, 0, 1)
       .live()
+      .add("pose-tolerance",
+           "How far limbs may move, in body heights, while optical flow carries the joints and the pose "
+           "network rests (0: it runs on every frame)",
+           &Settings::pose_tolerance, 0, 1)
+      .live()
       .add("max-detections", "Most people in one frame; the surest are kept", &Settings::max_detections, 1,
            max_people / 2)
       .live()

@@ -1,8 +1,17 @@
 #pragma once
 
-#include "scene/frame.hpp"
+#include "detection/joint_flow.hpp"
 
 namespace followspot {
+
+// One person, as posedetect knows them between frames.
+struct Link {
+  Person person;
+  Point velocity;
+  Patch patch;
+  float strain = 0;   // gathered since the pose network last saw them
+  bool lost = false;  // the flow could not follow them into this frame
+};
 
 // Follows people from one frame to the next while there is no doubt who is who. It is no tracker: it only
 // places the next crops, and tells the later stages whom they have already looked at.
@@ -11,26 +20,20 @@ class Chains {
   void clear() { links_.clear(); }
   std::vector<Box> boxes() const;
 
-  // Where the last frame's people should be after `seconds`, with their poses moved along.
-  std::vector<Person> expected(double seconds, const Affine& now_from_before) const;
+  // The last frame's people, moved on by their velocity and the camera's motion, and then by optical flow
+  // if they have a patch.
+  std::vector<Link> follow(const View& view, double seconds, const Affine& now_from_before) const;
 
   // Gives each detection the chain of the one it continues beyond doubt, or a new chain.
-  void link(std::vector<Person>& detections, const std::vector<Person>& expected);
+  void link(std::vector<Person>& detections, const std::vector<Link>& expected);
 
-  void remember(const std::vector<Person>& people, double seconds, const Affine& now_from_before);
+  void remember(std::vector<Link> links, double seconds, const Affine& now_from_before);
 
  private:
-  struct Link {
-    Person person;
-    Point velocity;
-  };
-
   std::vector<Link> links_;
   uint64_t last_chain_ = 0;
 };
 
-// Moves the box as far as the joints have moved since `before`. False if the pose no longer shows that
-// person.
-bool follow_joints(Person& person, const Pose& before);
+inline uint64_t chain_of(const Link& link) { return link.person.chain; }
 
 }  // namespace followspot

@@ -5,6 +5,7 @@ detection_dep = declare_dependency(
     'camera_watcher.cpp',
     'chains.cpp',
     'detector.cpp',
+    'joint_flow.cpp',
     'pose_estimator.cpp',
     'pose_finder.cpp',
     'turns.cpp',

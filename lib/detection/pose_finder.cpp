@@ -5,13 +5,8 @@
 namespace followspot {
 namespace {
 
-std::vector<Person*> those(std::vector<Person>& people, auto chosen) {
-  std::vector<Person*> result;
-  for (Person& person : people) {
-    if (chosen(person)) result.push_back(&person);
-  }
-  return result;
-}
+constexpr float sure_score = 0.55F;
+constexpr float same_crop_iou = 0.7F;  // above it, a pose from one crop holds for the other
 
 }  // namespace
 
@@ -59,84 +54,105 @@ Frame PoseFinder::find(const View& view, const Affine& upright_from_picture, Tim
   if (change.cut) forget_people();
   Frame frame{
       .cut = change.cut, .now_from_before = change.now_from_before, .exhaustive = !options_.shortcuts};
-  std::vector<Person> expected = chains_.expected(timeline_.step(), change.now_from_before);
 
   const Affine upright_from_view = upright_from_picture * view.picture_from_view;
-  const Filter keep_wanted = [&](std::vector<Person>& people) {
-    std::erase_if(people, [&](const Person& person) {
-      return coverage(person.box, view.bounds()) == 0 ||
-             !zone_.admits(upright_from_view(person.box), upright_from_view(view.bounds()));
-    });
-    if (std::ssize(people) > options_.max_detections) people.resize(options_.max_detections);
+  const Wanted wanted = [&](const Person& person) {
+    return coverage(person.box, view.bounds()) > 0 &&
+           zone_.admits(upright_from_view(person.box), upright_from_view(view.bounds()));
   };
-
+  std::vector<Link> links = chains_.follow(view, timeline_.step(), change.now_from_before);
   if (detection_is_due(now)) {
     for (Person& person : given) transform(person, view.picture_from_view.inverse());
-    frame.people = detect(view, std::move(expected), std::move(given), keep_wanted);
     last_detection_ = now;
-    must_detect_ = false;
+    links = detect(view, std::move(links), std::move(given), wanted);
   } else {
     frame.state = FrameState::carried;
-    keep_wanted(expected);
-    frame.people = carry(view, expected);
+    std::erase_if(links, [&](const Link& link) { return !link.person.pose || !wanted(link.person); });
+    links = carry(view, std::move(links));
   }
-  chains_.remember(frame.people, timeline_.step(), change.now_from_before);
+  for (Link& link : links) {
+    frame.people.push_back(link.person);
+    const bool will_flow = options_.shortcuts && estimator_ && link.person.pose;
+    if (will_flow && link.patch.pixels.empty()) link.patch = Patch(view, Patch::around(link.person.box));
+  }
+  chains_.remember(std::move(links), timeline_.step(), change.now_from_before);
 
   transform(frame, view.picture_from_view);
   frame.set_size(view.picture.width, view.picture.height);
   return frame;
 }
 
-std::vector<Person> PoseFinder::detect(const View& view, std::vector<Person> expected,
-                                       std::vector<Person> given, const Filter& keep_wanted) {
-  // While one core runs the detector, the others estimate poses where people are expected. Most turn out
-  // right.
-  std::vector<Person> found = std::move(given);
-  std::vector<Person*> early;
-  if (detector_) {
-    Jobs jobs{[&] { found = detector_->detect(view, options_.detection_threshold); }};
-    if (estimator_ && options_.shortcuts) {
-      early = those(expected, [&](const Person& person) {
-        return person.pose && person.score >= options_.pose_threshold;
-      });
-      estimator_->add_jobs(jobs, view, early);
-    }
-    run_on_workers(jobs);
-  }
-  keep_wanted(found);
-  chains_.link(found, expected);
-  if (!estimator_) return found;
-
-  const auto take_early_pose = [&](Person& person) {
-    const auto guess = std::ranges::find(early, person.chain, &Person::chain);
-    if (guess == early.end() || iou(pose_crop((*guess)->box, 0.75F), pose_crop(person.box, 0.75F)) < 0.75F)
-      return false;
-    person.pose = (*guess)->pose;
-    person.heatmaps = (*guess)->heatmaps;
-    person.frame_from_heatmap = (*guess)->frame_from_heatmap;
-    return true;
-  };
-  const float threshold = detector_ && options_.shortcuts ? options_.pose_threshold : -max_coordinate;
-  Jobs jobs;
-  estimator_->add_jobs(jobs, view, those(found, [&](Person& person) {
-                         return !take_early_pose(person) && person.score >= threshold;
-                       }));
-  run_on_workers(jobs);
-  return found;
+bool PoseFinder::needs_network(const Link& link) const {
+  return link.lost || link.strain >= options_.pose_tolerance;
 }
 
-std::vector<Person> PoseFinder::carry(const View& view, const std::vector<Person>& expected) {
-  std::vector<Person> moved = expected;
+void PoseFinder::add_pose_jobs(Jobs& jobs, const View& view, std::vector<Link>& links,
+                               const std::function<bool(const Link&)>& chosen) const {
+  std::vector<Person*> people;
+  for (Link& link : links) {
+    if (!chosen(link)) continue;
+    people.push_back(&link.person);
+    link.strain = 0;
+    link.lost = false;
+  }
+  if (estimator_) estimator_->add_jobs(jobs, view, std::move(people));
+}
+
+std::vector<Link> PoseFinder::detect(const View& view, std::vector<Link> expected, std::vector<Person> found,
+                                     const Wanted& wanted) {
+  const bool thrifty = options_.shortcuts && detector_ && estimator_;
+  if (detector_) {
+    // While one core runs the detector, the others estimate poses where the surer people are expected.
+    Jobs jobs{[&] { found = detector_->detect(view, options_.detection_threshold); }};
+    add_pose_jobs(jobs, view, expected, [&](const Link& link) {
+      return thrifty && link.person.pose && link.person.score >= sure_score && needs_network(link);
+    });
+    run_on_workers(jobs);
+  }
+  std::erase_if(found, std::not_fn(wanted));
+  if (std::ssize(found) > options_.max_detections) found.resize(options_.max_detections);
+  chains_.link(found, expected);
+
+  std::vector<Link> links;
+  must_detect_ = false;
+  for (Person& person : found) {
+    Link& link = links.emplace_back(Link{.person = std::move(person), .lost = true});
+    const auto old = std::ranges::find(expected, chain_of(link), chain_of);
+    if (!thrifty || old == expected.end() || needs_network(*old) ||
+        iou(Patch::around(old->person.box), Patch::around(link.person.box)) < same_crop_iou) {
+      continue;
+    }
+    link.person.pose = old->person.pose;
+    link.person.heatmaps = old->person.heatmaps;
+    link.person.frame_from_heatmap = old->person.frame_from_heatmap;
+    link.strain = old->strain;
+    link.lost = false;
+  }
   Jobs jobs;
-  estimator_->add_jobs(jobs, view,
-                       those(moved, [](const Person& person) { return person.pose.has_value(); }));
+  add_pose_jobs(jobs, view, links, [&](const Link& link) {
+    return link.lost && (!thrifty || link.person.score >= options_.pose_threshold);
+  });
+  run_on_workers(jobs);
+  return links;
+}
+
+std::vector<Link> PoseFinder::carry(const View& view, std::vector<Link> expected) {
+  std::vector<Link> links = expected;
+  Jobs jobs;
+  add_pose_jobs(jobs, view, links, [&](const Link& link) { return needs_network(link); });
   run_on_workers(jobs);
 
-  std::vector<Person> people;
-  for (size_t i = 0; i < moved.size(); ++i) {
-    if (moved[i].pose && follow_joints(moved[i], *expected[i].pose)) people.push_back(std::move(moved[i]));
+  // Where the flow lost someone, the new pose carries the box, unless it has lost them too.
+  std::vector<Link> kept;
+  for (size_t i = 0; i < links.size(); ++i) {
+    if (Box& box = links[i].person.box; expected[i].lost) {
+      const std::optional<Point> shift = body_shift(*expected[i].person.pose, *links[i].person.pose);
+      if (!shift || length(*shift) > 0.15F * std::max(box.width, box.height)) continue;
+      box = Affine::translation(*shift)(box);
+    }
+    kept.push_back(std::move(links[i]));
   }
-  return people;
+  return kept;
 }
 
 }  // namespace followspot

@@ -14,6 +14,7 @@ struct FinderOptions : ZoneOptions {
   int detector_size = 0;
   float detection_threshold = 0.28F;
   float pose_threshold = 0.45F;
+  float pose_tolerance = 0.03F;
   int max_detections = 500;
   Time detection_interval = from_seconds(0.1);
   bool shortcuts = true;
@@ -37,13 +38,17 @@ class PoseFinder {
   void restart();
 
  private:
-  using Filter = std::function<void(std::vector<Person>&)>;
+  using Wanted = std::function<bool(const Person&)>;
 
   void forget_people();
   bool detection_is_due(double now) const;
-  std::vector<Person> detect(const View& view, std::vector<Person> expected, std::vector<Person> given,
-                             const Filter& keep_wanted);
-  std::vector<Person> carry(const View& view, const std::vector<Person>& expected);
+  bool needs_network(const Link& link) const;
+  std::vector<Link> detect(const View& view, std::vector<Link> expected, std::vector<Person> found,
+                           const Wanted& wanted);
+  std::vector<Link> carry(const View& view, std::vector<Link> expected);
+  // Adds the jobs for those whom `chosen` picks, and clears their strain.
+  void add_pose_jobs(Jobs& jobs, const View& view, std::vector<Link>& links,
+                     const std::function<bool(const Link&)>& chosen) const;
 
   FinderOptions options_;
   Zone zone_;

@@ -3,6 +3,8 @@
 #include <Eigen/LU>
 #include <cstring>
 
+#include "imaging/vectors.hpp"
+
 namespace followspot {
 namespace {
 
@@ -83,12 +85,13 @@ Picture Picture::packed(uint8_t* data, int width, int height, ptrdiff_t row_stri
   return picture;
 }
 
-void Picture::read(int component, int x, int y, std::span<float> samples) const {
+FOLLOWSPOT_WIDE_VECTORS void Picture::read(int component, int x, int y, std::span<float> samples) const {
   for_each_sample(*this, component, x, y, int(samples.size()),
                   [out = samples.data()](int i, auto field) { out[i] = field.get(); });
 }
 
-void Picture::write(int component, int x, int y, std::span<const float> samples) const {
+FOLLOWSPOT_WIDE_VECTORS void Picture::write(int component, int x, int y,
+                                            std::span<const float> samples) const {
   for_each_sample(*this, component, x, y, int(samples.size()),
                   [in = samples.data()](int i, auto field) { field.set(in[i]); });
 }

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "imaging/vectors.hpp"
+
 namespace followspot {
 namespace {
 
@@ -79,7 +81,7 @@ void filter_row(const Taps& taps, const float* row, int left, float* out, int st
 }
 
 // Fills the part of `plane` that is inside the picture with one component's code values.
-void resample(const Picture& picture, int index, const Placement& at, float* plane) {
+FOLLOWSPOT_WIDE_VECTORS void resample(const Picture& picture, int index, const Placement& at, float* plane) {
   if (at.across.size() <= 0 || at.down.size() <= 0) return;
   const Component& component = picture.components[index];
   const Taps across(at.across, component.x_halvings, picture.width_of(index), 1);
@@ -106,8 +108,8 @@ void resample(const Picture& picture, int index, const Placement& at, float* pla
 
 }  // namespace
 
-void sample_colour(const View& view, const Box& region, int width, int height,
-                   const Normalisation& normalisation, std::span<float> planes) {
+FOLLOWSPOT_WIDE_VECTORS void sample_colour(const View& view, const Box& region, int width, int height,
+                                           const Normalisation& normalisation, std::span<float> planes) {
   const Placement at = place(view, region, width, height);
   const int area = width * height;
   const ColourMap rgb = view.picture.rgb_from_codes();
