@@ -39,6 +39,13 @@ const std::map<std::string_view, File> files{
     {"/overlay.js", {"/overlay.js", script, true}},
 };
 
+// Keeps a value for as long as a GObject lives.
+template <class T>
+void attach(gpointer object, const char* key, T value) {
+  g_object_set_data_full(G_OBJECT(object), key, new T(std::move(value)),
+                         [](gpointer kept) { delete static_cast<T*>(kept); });
+}
+
 std::string_view path_of(SoupServerMessage* message) {
   return g_uri_get_path(soup_server_message_get_uri(message));
 }
@@ -125,6 +132,11 @@ Site::Site(GSocket* listening, const Gate& gate, int max_clients, Time timeout, 
 Site::~Site() {
   g_source_destroy(accepting_.get());
   soup_server_disconnect(server_.get());
+  clients_.clear();
+  // libsoup closes a WebSocket on another thread, and frees it only when this one hears of that.
+  for (int wait = 0; wait < 1000 && tether_.use_count() > 1; ++wait) {
+    if (!g_main_context_iteration(g_main_context_get_thread_default(), FALSE)) g_usleep(1000);
+  }
 }
 
 // libsoup's own listener would keep any number of silent connections for ever.
@@ -145,10 +157,9 @@ void Site::accept() {
   }
   visitors_.push_back(socket);
   // A request leads back to this address object, but not to its stream.
-  auto* stream = new MeteredStream(socket.get());
-  g_object_set_data_full(G_OBJECT(local.get()), stream_key, stream,
-                         [](gpointer kept) { delete static_cast<MeteredStream*>(kept); });
-  soup_server_accept_iostream(server_.get(), stream->get(), local.get(), remote.get(), nullptr);
+  const MeteredStream stream(socket.get());
+  attach(local.get(), stream_key, stream);
+  soup_server_accept_iostream(server_.get(), stream.get(), local.get(), remote.get(), nullptr);
 }
 
 // Runs once the headers are in. A request that gets no answer here goes on to the WebSocket handshake.
@@ -180,6 +191,7 @@ void Site::admit(SoupServerMessage* message, SoupWebsocketConnection* connection
   GSocketAddress* local = soup_server_message_get_local_address(message);
   const auto& stream = *static_cast<MeteredStream*>(g_object_get_data(G_OBJECT(local), stream_key));
   visitors_.remove_if([&](const auto& visitor) { return visitor.get() == stream.socket(); });
+  attach(connection, "followspot-tether", tether_);
   clients_.emplace_back(connection, stream, feed, choices_);
   if (clients_.size() > max_clients_) clients_.pop_back();  // two handshakes ran side by side
 }

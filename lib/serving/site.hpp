@@ -36,6 +36,7 @@ class Site {
   std::shared_ptr<GSource> accepting_;
   std::list<std::shared_ptr<GSocket>> visitors_;  // connections that are not WebSockets, oldest first
   std::list<Client> clients_;
+  std::shared_ptr<int> tether_ = std::make_shared<int>();  // each WebSocket holds it until it is freed
 };
 
 }  // namespace followspot
