@@ -92,8 +92,7 @@ void add_run_command(CLI::App& app) {
                ->check(CLI::IsMember({"gated", "skeleton"}))
                ->capture_default_str(),
            add("--lookahead", options->lookahead, "SECONDS",
-               "How far the tracker sees ahead: 0.5 for files, 0 for cameras")
-               ->check(CLI::Range(0.0, 60.0).description("")),
+               "How far the tracker sees ahead: 0.5 for files, 0 for cameras"),
            add("--detector", options->detector, "NAME", "Person detector: a catalogue name or a manifest"),
            add("--pose", options->pose, "NAME", "Pose network: a catalogue name or a manifest"),
            add("--reid", options->reid, "NAME", "Appearance network: a catalogue name, a manifest, or none"),
@@ -109,6 +108,8 @@ void add_run_command(CLI::App& app) {
   command->add_flag("--print-pipeline", options->print_pipeline,
                     "Show a gst-launch-1.0 command, and run nothing");
   command->callback([options, settings] {
+    if (const double seconds = options->lookahead.value_or(0); !(seconds >= 0 && seconds <= 10))
+      throw Error("--lookahead must be from 0 to 10 seconds");
     for (const std::string& text : *settings) options->overrides.push_back(checked_override(text));
     run(*options);
   });

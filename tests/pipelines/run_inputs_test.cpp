@@ -156,6 +156,13 @@ TEST_F(HardInput, TracksOfVeryDifferentLengthsNeitherHangNorCountAsDamage) {
   }
 }
 
+TEST_F(HardInput, ALateStartOrAnEditListIsNoDamage) {
+  make_clip("late.mkv", "-output_ts_offset 10 -c:a aac");
+  ffmpeg("-ss 0.5 -i late.mkv -c copy edited.mp4");
+  for (const char* input : {"late.mkv", "edited.mp4"})
+    EXPECT_THAT(draw(std::format("{} -o out.mp4", input)), Succeeds());
+}
+
 TEST_F(HardInput, ATruncatedOrDamagedVideoGivesAPartialResult) {
   for (const std::string input : {"in.mp4", "in.mkv", "in.ts"}) {
     make_clip(input, "-c:v libx264 -movflags +faststart");

@@ -66,6 +66,18 @@ TEST_F(RunCommand, TheExtensionChoosesTheContainerAndEverySoundIsKept) {
   EXPECT_THAT(draw("in.mp4 -o out.gif"), FailsWith(".mp4, .mov or .mkv"));
 }
 
+TEST_F(RunCommand, ManySoundChannelsAreKeptWhereTheyFit) {
+  for (const int channels : {3, 4, 6, 8, 16}) {
+    ffmpeg(std::format("-i in.mp4 -t 0.4 -c:v copy -c:a pcm_s24le -ac {} wide.mov", channels));
+    const Outcome outcome = draw("wide.mov -o out.mp4");
+    ASSERT_THAT(outcome, Succeeds()) << channels;
+    EXPECT_EQ(facts("out.mp4", "channels", "a"), std::to_string(channels > 6 ? 2 : channels));
+    EXPECT_EQ(outcome.err.find("mixed to stereo") != std::string::npos, channels > 6);
+  }
+  ASSERT_THAT(draw("wide.mov -o out.mov"), Succeeds());
+  EXPECT_EQ(facts("out.mov", "channels", "a"), "16");
+}
+
 TEST_F(RunCommand, NamesWhatElseItCannotKeep) {
   folder.write(".chapters", ";FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/1\nSTART=0\nEND=1\ntitle=One\n");
   ffmpeg("-i in.mp4 -map 0:v -map 0:v -c copy -timecode 01:00:00:00 two.mov");

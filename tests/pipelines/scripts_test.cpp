@@ -59,6 +59,7 @@ TEST_F(Script, RunPassesItsOptionsToTheElements) {
   EXPECT_THAT(run("--print-pipeline --reid none --lookahead 0").out,
               AllOf(Not(HasSubstr("reidembed")), HasSubstr("lookahead=0 ")));
   EXPECT_THAT(run("-o out.mp4 --tracks out.txt --detector absent.json"), FailsWith("absent.json"));
+  EXPECT_THAT(run("--lookahead 30"), FailsWith("from 0 to 10 seconds"));
   EXPECT_THAT(files(), ElementsAre("in.mp4"));
 }
 

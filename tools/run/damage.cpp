@@ -60,12 +60,13 @@ GstPadProbeReturn DamageWatch::measure(GstPad* pad, GstPadProbeInfo* info, gpoin
   const GstSegment* segment = nullptr;
   gst_event_parse_segment(event.get(), &segment);
   guint64 end = start + (GST_BUFFER_DURATION_IS_VALID(buffer) ? buffer->duration : 0);
-  if (segment->format == GST_FORMAT_TIME &&
-      gst_segment_to_stream_time_full(segment, GST_FORMAT_TIME, end, &end) > 0) {
-    auto& self = *static_cast<DamageWatch*>(data);
-    const std::scoped_lock lock(self.mutex_);
-    self.read_ = std::max(self.read_, Time(end));
-  }
+  // QuickTime's duration is that of its edit list. Others count from timestamp zero, however late they begin.
+  const bool edited = std::string_view(G_OBJECT_TYPE_NAME(GST_PAD_PARENT(pad))) == "GstQTDemux";
+  if (edited && gst_segment_to_stream_time_full(segment, GST_FORMAT_TIME, end, &end) <= 0)
+    return GST_PAD_PROBE_OK;
+  auto& self = *static_cast<DamageWatch*>(data);
+  const std::scoped_lock lock(self.mutex_);
+  self.read_ = std::max(self.read_, Time(end));
   return GST_PAD_PROBE_OK;
 }
 

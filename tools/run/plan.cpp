@@ -29,7 +29,8 @@ void track(Launch& launch, const Job& job, const RunOptions& options) {
     set_if_given(launch, "reidembed", "model", options.reid);
   }
   const Time lookahead = from_seconds(options.lookahead.value_or(job.live ? 0 : 0.5));
-  launch.then(std::format("{}track lookahead={}", options.tracker, lookahead.count()));
+  launch.then(options.tracker + "track");
+  launch.set({options.tracker + "track", "lookahead", std::to_string(lookahead.count())});
 }
 
 void analyse(Launch& launch, const Job& job, const RunOptions& options) {
@@ -95,7 +96,9 @@ void keep_sound(Launch& launch, const Sound& sound, size_t number, const Contain
   } else if (container.takes_pcm) {
     launch.then("audioconvert ! audio/x-raw,format={S16LE,S24LE,S32LE}");
   } else {
-    launch.then("audioconvert ! audioresample ! avenc_aac");
+    launch.then("audioconvert input-channels-reorder-mode=unpositioned");
+    if (sound.mixed_down) launch.then("audio/x-raw,channels=2");
+    launch.then("audioresample ! avenc_aac");
   }
   launch.then(std::format("output.audio_{}", number));
 }

@@ -84,9 +84,20 @@ class Prober {
     if (type_of(caps.get()) == "video/x-raw") {
       if (++self->videos_ > 1) self->media_.lost.push_back(std::format("video track {}", self->videos_));
     } else {
-      const auto id = adopt(gst_pad_get_stream_id(pad));
-      self->media_.sounds.push_back({GST_PAD_NAME(pad), id ? id.get() : "", self->copied(caps.get())});
+      self->add_sound(pad, caps.get());
     }
+  }
+
+  void add_sound(GstPad* pad, const GstCaps* caps) {
+    const auto id = adopt(gst_pad_get_stream_id(pad));
+    Sound sound{GST_PAD_NAME(pad), id ? id.get() : "", copied(caps)};
+    int channels = 0;
+    gst_structure_get_int(gst_caps_get_structure(caps, 0), "channels", &channels);
+    sound.mixed_down = container_ && !container_->takes_pcm && !sound.copied && channels > 6;
+    if (sound.mixed_down)
+      media_.lost.push_back(
+          std::format("{} separate sound channels (mixed to stereo; .mov and .mkv keep them)", channels));
+    media_.sounds.push_back(std::move(sound));
   }
 
   static void add_unknown(Prober* self, GstPad* /*pad*/, GstCaps* caps) {

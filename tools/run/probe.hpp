@@ -16,6 +16,7 @@ struct Sound {
   std::string pad;               // of the decoder
   std::string stream_id;         // sorts the tracks as they are in the file
   std::optional<Copied> copied;  // or else it comes decoded
+  bool mixed_down = false;       // to stereo, because AAC cannot hold its channels
 };
 
 // What a pipeline has to know about a file before it is built.

@@ -7,6 +7,12 @@
 #include "run/playback.hpp"
 
 namespace followspot {
+
+template <>
+struct Release<GDateTime> {
+  void operator()(GDateTime* time) const { g_date_time_unref(time); }
+};
+
 namespace {
 
 // A camera may come back at another size, which no muxer takes. So the canvas stays as it first was.
@@ -18,10 +24,13 @@ GstPadProbeReturn fix_canvas(GstPad* pad, GstPadProbeInfo* /*info*/, gpointer /*
   return GST_PAD_PROBE_REMOVE;
 }
 
-bool is_refusal(GstMessage* warning) {
+// A camera that has never accepted the login is unlikely to later.
+void warn(const Job& job, GstMessage* warning, bool has_worked) {
   Owned<GError> error;
   gst_message_parse_warning(warning, Out(error), nullptr);
-  return g_error_matches(error.get(), GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_AUTHORIZED);
+  if (!has_worked && g_error_matches(error.get(), GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_AUTHORIZED))
+    throw Error("{}", error->message);
+  report(job.label, error->message);
 }
 
 void play(const Job& job, const RunOptions& options) {
@@ -40,8 +49,7 @@ void play(const Job& job, const RunOptions& options) {
       case GST_MESSAGE_ERROR:
         throw Error("{}", text_of(message.get()));
       case GST_MESSAGE_WARNING:
-        if (is_refusal(message.get()) && playback.frames() == 0) throw Error("{}", text_of(message.get()));
-        report(job.label, text_of(message.get()));
+        warn(job, message.get(), playback.frames() > 0);
         break;
       default:
         if (gst_message_has_name(message.get(), "followspot-camera-up"))
@@ -68,7 +76,9 @@ struct Recording {
 }  // namespace
 
 void record(const Job& job, const RunOptions& options) {
-  const Recording recording(job.video);
+  const auto now = adopt(g_date_time_new_now_local());
+  const auto dated = adopt(g_date_time_format(now.get(), job.video.c_str()));
+  const Recording recording(dated ? dated.get() : job.video);
   Job named = job;
   named.video = recording.path;
   play(named, options);
