@@ -40,6 +40,7 @@ foreach name, needs : {
   'lib/metrics': [metrics_dep],
   'lib/scene': [],
   'lib/serving': [serving_dep],
+  'lib/skeleton': [models_dep, skeleton_dep],
   'lib/track_file': [formats_dep],
   'lib/track_reader': [formats_dep],
 
@@ -48,6 +49,7 @@ foreach name, needs : {
   'elements/poseoverlay': [],
   'elements/poseserver': [formats_dep, gio_dep],
   'elements/poseserver_pages': [gio_dep, json_dep],
+  'elements/skeletontrack': [],
 
   'tools/eval': [],
   'tools/models': [archive_dep],
@@ -67,7 +69,7 @@ foreach name, needs : {
       dependencies: [test_support_dep, needs],
       build_by_default: false,
     ),
-    depends: [plugins, followspot, people_example],
+    depends: [plugins, followspot, followspot_train, people_example],
     env: test_environment,
     protocol: 'gtest',
     timeout: 300,

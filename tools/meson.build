@@ -35,6 +35,7 @@ followspot_train = executable(
   'followspot-train',
   'train/main.cpp',
   'train/reid.cpp',
+  'train/skeleton.cpp',
   'train/tracker.cpp',
   dependencies: [cli11_dep, metrics_dep, training_dep],
   install: true,

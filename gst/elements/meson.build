@@ -29,7 +29,8 @@ plugins += shared_library(
   'gatedtrack.cpp',
   'posedetect.cpp',
   'reidembed.cpp',
+  'skeletontrack.cpp',
   'tracking/track_filter.cpp',
-  dependencies: [support_dep, detection_dep, gated_dep, reid_dep],
+  dependencies: [support_dep, detection_dep, gated_dep, reid_dep, skeleton_dep],
   kwargs: plugin_options,
 )

@@ -4,7 +4,8 @@ namespace {
 
 gboolean init(GstPlugin* plugin) {
   using namespace followspot;
-  return register_posedetect(plugin) && register_reidembed(plugin) && register_gatedtrack(plugin);
+  return register_posedetect(plugin) && register_reidembed(plugin) && register_gatedtrack(plugin) &&
+         register_skeletontrack(plugin);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-needs = [detection_dep, formats_dep, gated_dep, reid_dep]
+needs = [detection_dep, formats_dep, gated_dep, reid_dep, skeleton_dep]
 training_dep = declare_dependency(
   link_with: static_library(
     'training',
@@ -8,6 +8,8 @@ training_dep = declare_dependency(
     'reid_samples.cpp',
     'reid_training.cpp',
     'simulation.cpp',
+    'skeleton_pairs.cpp',
+    'skeleton_training.cpp',
     'tracker_losses.cpp',
     'tracker_training.cpp',
     dependencies: [needs, opencv_dep],

@@ -26,5 +26,5 @@ void add_schedule_options(CLI::App& command, Schedule& schedule) {
 int main(int argc, char** argv) {
   using namespace followspot;
   return run_program("followspot train", "Trains the re-identification network or a tracker.", argc, argv,
-                     {add_train_reid_command, add_train_tracker_command});
+                     {add_train_reid_command, add_train_tracker_command, add_train_skeleton_command});
 }

@@ -1,0 +1,64 @@
+// skeletontrack: keeps one id on each person with DeepSORT, by their appearance and the shape of their pose.
+//
+//   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! skeletontrack ! poseexport
+//   location=out.txt ! fakesink
+#include "elements/elements.hpp"
+#include "elements/tracking/track_filter.hpp"
+#include "models/catalogue.hpp"
+#include "skeleton/associator.hpp"
+
+namespace followspot {
+namespace {
+
+struct Settings : TrackerOptions, SkeletonOptions {
+  std::string weights;
+  std::string device = "auto";
+};
+
+PropertyTable properties() {
+  return add_tracker_properties(
+      Properties<Settings>()
+          .add("weights", "A file from 'followspot train skeleton' (default: the built-in weights)",
+               &Settings::weights)
+          .add("device", "Where the skeleton network runs: auto, cpu, cuda or cuda:N", &Settings::device)
+          .add("appearance-weight", "Weight in a match's cost of the cosine distance between embeddings",
+               &Settings::appearance_weight, 0, 1)
+          .live()
+          .add("skeleton-weight",
+               "Weight in a match's cost of the Euclidean distance between skeletons; 0 is plain DeepSORT",
+               &Settings::skeleton_weight, 0, 1)
+          .live()
+          .add("sure-threshold",
+               "A detection with a lower score starts no track, and continues only one that it overlaps well",
+               &Settings::sure_threshold, -max_coordinate, 1)
+          .live());
+}
+
+std::unique_ptr<Associator> make_associator(const Settings& settings) {
+  const auto weights = settings.weights.empty() ? builtin_folder() / "skeleton-gcn.safetensors"
+                                                : std::filesystem::path(settings.weights);
+  return std::make_unique<SkeletonAssociator>(weights, Device::parse(settings.device));
+}
+
+class SkeletonTrack : public TrackFilter {
+ public:
+  explicit SkeletonTrack(Element& element)
+      : TrackFilter(element, make_associator(element.settings<Settings>()), element.settings<Settings>()) {}
+
+ private:
+  TrackerOptions retune(Associator& associator) override {
+    const auto settings = element().settings<Settings>();
+    static_cast<SkeletonAssociator&>(associator).retune(settings);
+    return settings;
+  }
+};
+
+}  // namespace
+
+bool register_skeletontrack(GstPlugin* plugin) {
+  return register_filter<SkeletonTrack>(
+      plugin, {"skeletontrack", "GstSkeletonTrack", "DeepSORT with skeletons", "Filter/Analyzer/Video",
+               "Keeps one identity on each person, by motion, appearance and pose", properties()});
+}
+
+}  // namespace followspot
