@@ -38,6 +38,7 @@ foreach name, needs : {
   'lib/geometry': [],
   'lib/imaging': [],
   'lib/metrics': [metrics_dep],
+  'lib/models': [detection_dep, reid_dep],
   'lib/scene': [],
   'lib/serving': [serving_dep],
   'lib/skeleton': [models_dep, skeleton_dep],
@@ -75,3 +76,6 @@ foreach name, needs : {
     timeout: 300,
   )
 endforeach
+
+# For reference/compare.py, which is run by hand.
+executable('reference_probe', 'reference/probe.cpp', dependencies: [detection_dep, reid_dep], build_by_default: false)

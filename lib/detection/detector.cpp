@@ -14,13 +14,15 @@ class Decoder {
   Decoder(const Network& network, std::vector<Array> outputs, float threshold)
       : network_(network), outputs_(std::move(outputs)), threshold_(threshold) {}
 
-  // Rows of x1, y1, x2, y2, score, and perhaps a class.
+  // Rows of x1, y1, x2, y2 and score. A class may follow in the row, or in an output of its own.
   std::vector<Person> boxes() const {
     if (!has_rows_of(5) && !has_rows_of(6)) network_.refuse(outputs_, "the output [1, boxes, 5 or 6]");
+    const auto labels = std::ranges::find(outputs_, std::vector<int64_t>{1, size(1)}, &Array::shape);
     std::vector<Person> people;
     for (int64_t i = 0; i < size(1); ++i) {
       const float* row = this->row(i);
-      if (row[4] >= threshold_ && (size(2) == 5 || row[5] == 0)) people.push_back({corners(row), row[4]});
+      const float label = size(2) == 6 ? row[5] : labels == outputs_.end() ? 0 : labels->values[i];
+      if (row[4] >= threshold_ && label == 0) people.push_back({corners(row), row[4]});
     }
     return people;
   }
@@ -59,10 +61,12 @@ class Decoder {
     std::vector<Person> people;
     for (int64_t i = 0; i < size(final ? 1 : 2); ++i) {
       const auto at = [&](int field) { return final ? row(i)[field] : row(field)[i]; };
-      if (!(at(4) >= threshold_)) continue;
+      if (!(at(4) >= threshold_) || (final && at(5) != 0)) continue;
       Pose pose;
-      for (int j = 0, field = final ? 6 : 5; j < joint_count; ++j, field += 3)
-        pose[j] = {at(field), at(field + 1), at(field + 2)};
+      for (int j = 0, field = final ? 6 : 5; j < joint_count; ++j, field += 3) {
+        if (std::abs(at(field)) + std::abs(at(field + 1)) + std::abs(at(field + 2)) < max_coordinate)
+          pose[j] = {at(field), at(field + 1), std::clamp(at(field + 2), 0.F, 1.F)};
+      }
       people.push_back({final ? corners(row(i)) : Box::around({at(0), at(1)}, at(2), at(3)), at(4), pose});
     }
     return people;
@@ -112,13 +116,19 @@ std::vector<Person> Detector::detect(const View& view, float threshold) const {
     width = padded(view.width);
     height = padded(view.height);
   }
-  const Box region{0, 0, width / scale, height / scale};
+  // Where the picture lies in the input. Ultralytics pads both sides, by whole pixels; the others pad one.
+  Box input{0, 0, view.width * scale, view.height * scale};
+  if (m.family == Family::ultralytics_pose) {
+    input.x = std::floor((width - std::round(input.width)) / 2);
+    input.y = std::floor((height - std::round(input.height)) / 2);
+  }
+  const Affine view_from_input = Affine::between(input, view.bounds());
+  const Box region = view_from_input(Box{0, 0, float(width), float(height)});
   const Decoder decoder(network_, network_.run(view, {&region, 1}, width, height), threshold / m.score_gain);
   std::vector<Person> people = m.family == Family::boxes        ? decoder.boxes()
                                : m.family == Family::yolox_grid ? decoder.yolox_grid(width, height)
                                                                 : decoder.ultralytics_pose();
 
-  const Box input{0, 0, view.width * scale, view.height * scale};
   std::erase_if(people, [&](const Person& person) {
     const Box shown = intersection(person.box, input);
     return !(person.box.area() < max_coordinate * max_coordinate && shown.width >= 1 && shown.height >= 1);
@@ -126,7 +136,7 @@ std::vector<Person> Detector::detect(const View& view, float threshold) const {
   people = without_duplicates(std::move(people));
   for (Person& person : people) {
     person.box = intersection(person.box, input);
-    transform(person, Affine::scaling(1 / scale, 1 / scale));
+    transform(person, view_from_input);
     person.score = std::min(person.score * m.score_gain, 1.F);
     if (person.pose) draw_heatmaps(person, pose_crop(person.box, 0.75F));
   }

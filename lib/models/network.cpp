@@ -36,9 +36,17 @@ Ort::Session open(const std::filesystem::path& file, std::optional<int> gpu) {
   return {env, file.c_str(), options};
 }
 
-bool holds_floats(const Ort::TypeInfo& type) {
+template <class T>
+bool holds(const Ort::TypeInfo& type) {
   return type.GetONNXType() == ONNX_TYPE_TENSOR &&
-         type.GetTensorTypeAndShapeInfo().GetElementType() == ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT;
+         type.GetTensorTypeAndShapeInfo().GetElementType() == Ort::TypeToTensorType<T>::type;
+}
+
+template <class T>
+Array as_array(const Ort::Value& output) {
+  const auto info = output.GetTensorTypeAndShapeInfo();
+  const T* values = output.GetTensorData<T>();
+  return {info.GetShape(), {values, values + info.GetElementCount()}};
 }
 
 }  // namespace
@@ -63,16 +71,20 @@ struct Network::Session {
       throw Error("{} is not a usable ONNX model: {}", file.string(), first_line(error.what()));
     }
 
-    if (session.GetInputCount() != 1 || !holds_floats(session.GetInputTypeInfo(0))) {
-      throw Error("{} must have one input, of 32-bit floats, but has {} of another kind", file.string(),
-                  session.GetInputCount());
-    }
+    if (session.GetInputCount() != 1)
+      throw Error("{} must have one input, but has {}", file.string(), session.GetInputCount());
+    if (!holds<float>(session.GetInputTypeInfo(0)))
+      throw Error("{} must take 32-bit floats; export it without half precision", file.string());
     input = session.GetInputNames().front();
     input_shape = session.GetInputTypeInfo(0).GetTensorTypeAndShapeInfo().GetShape();
     for (size_t i = 0; i < session.GetOutputCount(); ++i) {
-      if (holds_floats(session.GetOutputTypeInfo(i))) outputs.push_back(session.GetOutputNames()[i]);
+      if (holds<float>(session.GetOutputTypeInfo(i))) outputs.push_back(session.GetOutputNames()[i]);
     }
     if (outputs.empty()) throw Error("{} has no output of 32-bit floats", file.string());
+    for (size_t i = 0; i < session.GetOutputCount(); ++i) {
+      const Ort::TypeInfo type = session.GetOutputTypeInfo(i);
+      if (holds<int64_t>(type) || holds<int32_t>(type)) outputs.push_back(session.GetOutputNames()[i]);
+    }
   }
 };
 
@@ -113,9 +125,10 @@ std::vector<Array> Network::run(const View& view, std::span<const Box> crops, in
   try {
     for (const Ort::Value& output :
          session_->session.Run({}, &input_name, &input, 1, names.data(), names.size())) {
-      const auto info = output.GetTensorTypeAndShapeInfo();
-      const auto* values = output.GetTensorData<float>();
-      arrays.push_back({info.GetShape(), {values, values + info.GetElementCount()}});
+      const Ort::TypeInfo type = output.GetTypeInfo();
+      arrays.push_back(holds<float>(type)     ? as_array<float>(output)
+                       : holds<int64_t>(type) ? as_array<int64_t>(output)
+                                              : as_array<int32_t>(output));
     }
   } catch (const Ort::Exception& error) {
     throw Error("{} fails on the input {}: {}", model_.file.string(), describe(shape),

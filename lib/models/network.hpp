@@ -31,7 +31,7 @@ class Network {
   // The most crops that are worth giving to one run.
   int batch_limit() const;
 
-  // The outputs that hold floats, in the file's order.
+  // The outputs that hold floats, in the file's order, and then those that hold integers.
   std::vector<Array> run(const View& view, std::span<const Box> crops, int width, int height) const;
 
   // Throws, and says what the manifest's family needs and what the file gave.
