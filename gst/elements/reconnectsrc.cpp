@@ -38,12 +38,6 @@ gboolean stop(GstBaseSrc* base) {
   return TRUE;
 }
 
-template <bool flushing>
-gboolean set_flushing(GstBaseSrc* base) {
-  if (camera_of(base)) camera_of(base)->set_flushing(flushing);
-  return TRUE;
-}
-
 std::pair<int, int> size_of(const GstCaps* caps) {
   GstVideoInfo info{};
   gst_video_info_from_caps(&info, caps);
@@ -65,8 +59,11 @@ bool renegotiate(GstBaseSrc* base, GstCaps* caps) {
 GstFlowReturn create(GstPushSrc* source, GstBuffer** buffer) {
   GstBaseSrc* base = GST_BASE_SRC(source);
   return guard(base, GST_FLOW_ERROR, [&] {
-    const auto frame = camera_of(base)->next();
-    if (!frame) return GST_FLOW_FLUSHING;
+    // With unlock() instead of this polling, a pause that is over at once would stop the base class for good.
+    Owned<GstSample> frame;
+    while (!(frame = camera_of(base)->next())) {
+      if (const GstFlowReturn flow = gst_base_src_wait_playing(base); flow != GST_FLOW_OK) return flow;
+    }
     if (!renegotiate(base, gst_sample_get_caps(frame.get()))) return GST_FLOW_NOT_NEGOTIATED;
     *buffer = gst_buffer_ref(gst_sample_get_buffer(frame.get()));
     return GST_FLOW_OK;
@@ -103,8 +100,6 @@ void init_class(GstElementClass* klass) {
   GstBaseSrcClass* base = GST_BASE_SRC_CLASS(klass);
   base->start = start;
   base->stop = stop;
-  base->unlock = set_flushing<true>;
-  base->unlock_stop = set_flushing<false>;
   base->negotiate = nullptr;  // the camera decides
   base->query = query;
   GST_PUSH_SRC_CLASS(klass)->create = create;

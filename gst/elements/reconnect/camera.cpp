@@ -100,18 +100,10 @@ Owned<GstStructure> Camera::message(const char* name) const {
 
 Owned<GstSample> Camera::next() {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return flushing_ || !frames_.empty(); });
-  if (flushing_) return nullptr;
+  if (!changed_.wait_for(lock, 50ms, [&] { return !frames_.empty(); })) return nullptr;
   auto frame = std::move(frames_.front());
   frames_.pop_front();
   return frame;
-}
-
-void Camera::set_flushing(bool flushing) {
-  const std::scoped_lock lock(mutex_);
-  flushing_ = flushing;
-  if (flushing) frames_.clear();
-  changed_.notify_all();
 }
 
 }  // namespace followspot

@@ -16,9 +16,8 @@ class Camera {
   // Throws if the address or the password file is unusable.
   explicit Camera(const Element& element);
 
-  // Waits for a frame, stamped in running time. Null while flushing.
+  // Waits a moment for a frame, which is stamped in running time. May give null.
   Owned<GstSample> next();
-  void set_flushing(bool flushing);
 
  private:
   Address login() const;
@@ -35,9 +34,8 @@ class Camera {
   Restamper restamper_;
   bool up_ = false;
 
-  std::mutex mutex_;  // guards the next two; nothing is posted while it is held
+  std::mutex mutex_;  // guards frames_; nothing is posted while it is held
   std::deque<Owned<GstSample>> frames_;
-  bool flushing_ = false;
   std::condition_variable_any changed_;
 
   std::jthread thread_;  // last, so that it ends first
