@@ -30,23 +30,30 @@ test_environment = {
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
 }
 
+cuda_check_dep = declare_dependency(compile_args: torch_cuda.found() ? ['-DFOLLOWSPOT_WITH_CUDA'] : [])
+
 subdir('pipelines')
 
 # One program for each file, with what it needs beyond the support library.
 foreach name, needs : {
+  'lib/detection': [detection_dep, reid_dep],
   'lib/drawing': [drawing_dep],
   'lib/geometry': [],
   'lib/imaging': [],
   'lib/metrics': [metrics_dep],
   'lib/models': [detection_dep, reid_dep],
+  'lib/networks': [training_dep, cuda_check_dep],
   'lib/scene': [],
   'lib/serving': [serving_dep],
   'lib/skeleton': [models_dep, skeleton_dep],
   'lib/track_file': [formats_dep],
   'lib/track_reader': [formats_dep],
+  'lib/tracking': [gated_dep, models_dep],
 
   'elements/files': [formats_dep],
+  'elements/gatedtrack': [],
   'elements/meta': [],
+  'elements/posedetect': [],
   'elements/poseoverlay': [],
   'elements/poseserver': [formats_dep, gio_dep],
   'elements/poseserver_pages': [gio_dep, json_dep],
@@ -54,6 +61,7 @@ foreach name, needs : {
 
   'tools/eval': [],
   'tools/models': [archive_dep],
+  'tools/track_and_train': [rig_dep],
 
   'pipelines/camera': [rig_dep],
   'pipelines/run': [rig_dep],
