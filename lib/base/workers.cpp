@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <condition_variable>
 #include <deque>
-#include <future>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -45,6 +44,12 @@ class Pool {
   std::deque<std::packaged_task<void()>> tasks_;
 };
 
+Pool& pool() {
+  // Never destroyed: the runtimes' thread-local state cannot be torn down safely while the process exits.
+  static Pool& pool = *new Pool;
+  return pool;
+}
+
 }  // namespace
 
 int core_count() {
@@ -53,11 +58,16 @@ int core_count() {
 }
 
 void run_on_workers(const Jobs& jobs) {
-  // Never destroyed: the runtimes' thread-local state cannot be torn down safely while the process exits.
-  static Pool& pool = *new Pool;
-  auto results = pool.submit(jobs);
+  auto results = pool().submit(jobs);
   for (auto& result : results) result.wait();
   for (auto& result : results) result.get();
+}
+
+Errand::Errand(std::function<void()> job)
+    : job_{std::move(job)}, result_(std::move(pool().submit(job_).front())) {}
+
+Errand::~Errand() {
+  if (result_.valid()) result_.wait();
 }
 
 void add_batches(Jobs& jobs, int count, int limit, const std::function<void(int, int)>& batch) {

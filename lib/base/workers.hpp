@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <vector>
 
 namespace followspot {
@@ -14,6 +15,22 @@ using Jobs = std::vector<std::function<void()>>;
 // Small networks scale badly over threads, so each job runs a whole network on one. Returns when all have
 // ended, and rethrows the first exception. A job must not call this again.
 void run_on_workers(const Jobs& jobs);
+
+// One job on that pool, while the caller does something else. It has ended by the time this is destroyed.
+class Errand {
+ public:
+  explicit Errand(std::function<void()> job);
+  ~Errand();
+  Errand(const Errand&) = delete;
+  Errand& operator=(const Errand&) = delete;
+
+  // Waits, and rethrows the job's exception.
+  void finish() { result_.get(); }
+
+ private:
+  Jobs job_;
+  std::future<void> result_;
+};
 
 // Adds jobs that call batch(begin, end) over `count` items: at most `limit` in each, and enough for every
 // core.

@@ -42,7 +42,7 @@ void PoseFinder::forget_people() {
 }
 
 bool PoseFinder::detection_is_due(double now) const {
-  if (must_detect_ || !options_.shortcuts || !detector_ || !estimator_) return true;
+  if (must_detect_ || !thrifty()) return true;
   return now - last_detection_ + timeline_.step() / 2 > to_seconds(options_.detection_interval);
 }
 
@@ -50,21 +50,37 @@ Frame PoseFinder::find(const View& view, const Affine& upright_from_picture, Tim
                        std::vector<Person> given) {
   const double now = timeline_.advance(time);
   if (std::exchange(bounds_, view.bounds()) != view.bounds()) forget_people();
+
+  // The detector starts at once. Meanwhile the other cores find where people have gone, and their poses.
+  std::vector<Person> found = std::move(given);
+  for (Person& person : found) transform(person, view.picture_from_view.inverse());
+  std::optional<Errand> detecting;
+  const auto start_detector_if_due = [&] {
+    if (detector_ && !detecting && detection_is_due(now)) {
+      detecting.emplace([&] { found = detector_->detect(view, options_.detection_threshold); });
+    }
+  };
+  start_detector_if_due();
   const CameraChange change = camera_->watch(view, chains_.boxes());
   if (change.cut) forget_people();
+  start_detector_if_due();
   Frame frame{
       .cut = change.cut, .now_from_before = change.now_from_before, .exhaustive = !options_.shortcuts};
 
   const Affine upright_from_view = upright_from_picture * view.picture_from_view;
-  const Wanted wanted = [&](const Person& person) {
+  const auto wanted = [&](const Person& person) {
     return coverage(person.box, view.bounds()) > 0 &&
            zone_.admits(upright_from_view(person.box), upright_from_view(view.bounds()));
   };
   std::vector<Link> links = chains_.follow(view, timeline_.step(), change.now_from_before);
   if (detection_is_due(now)) {
-    for (Person& person : given) transform(person, view.picture_from_view.inverse());
+    estimate_poses(view, links, [&](const Link& link) {
+      return thrifty() && link.person.pose && link.person.score >= sure_score && needs_network(link);
+    });
+    if (detecting) detecting->finish();
+    std::erase_if(found, std::not_fn(wanted));
+    links = adopt(view, std::move(found), links);
     last_detection_ = now;
-    links = detect(view, std::move(links), std::move(given), wanted);
   } else {
     frame.state = FrameState::carried;
     std::erase_if(links, [&](const Link& link) { return !link.person.pose || !wanted(link.person); });
@@ -72,7 +88,7 @@ Frame PoseFinder::find(const View& view, const Affine& upright_from_picture, Tim
   }
   for (Link& link : links) {
     frame.people.push_back(link.person);
-    const bool will_flow = options_.shortcuts && estimator_ && link.person.pose;
+    const bool will_flow = thrifty() && link.person.pose;
     if (will_flow && link.patch.pixels.empty()) link.patch = Patch(view, Patch::around(link.person.box));
   }
   chains_.remember(std::move(links), timeline_.step(), change.now_from_before);
@@ -86,8 +102,8 @@ bool PoseFinder::needs_network(const Link& link) const {
   return link.lost || link.strain >= options_.pose_tolerance;
 }
 
-void PoseFinder::add_pose_jobs(Jobs& jobs, const View& view, std::vector<Link>& links,
-                               const std::function<bool(const Link&)>& chosen) const {
+void PoseFinder::estimate_poses(const View& view, std::vector<Link>& links,
+                                const std::function<bool(const Link&)>& chosen) const {
   std::vector<Person*> people;
   for (Link& link : links) {
     if (!chosen(link)) continue;
@@ -95,30 +111,26 @@ void PoseFinder::add_pose_jobs(Jobs& jobs, const View& view, std::vector<Link>& 
     link.strain = 0;
     link.lost = false;
   }
+  Jobs jobs;
   if (estimator_) estimator_->add_jobs(jobs, view, std::move(people));
+  run_on_workers(jobs);
 }
 
-std::vector<Link> PoseFinder::detect(const View& view, std::vector<Link> expected, std::vector<Person> found,
-                                     const Wanted& wanted) {
-  const bool thrifty = options_.shortcuts && detector_ && estimator_;
-  if (detector_) {
-    // While one core runs the detector, the others estimate poses where the surer people are expected.
-    Jobs jobs{[&] { found = detector_->detect(view, options_.detection_threshold); }};
-    add_pose_jobs(jobs, view, expected, [&](const Link& link) {
-      return thrifty && link.person.pose && link.person.score >= sure_score && needs_network(link);
-    });
-    run_on_workers(jobs);
-  }
-  std::erase_if(found, std::not_fn(wanted));
+std::vector<Link> PoseFinder::adopt(const View& view, std::vector<Person> found,
+                                    const std::vector<Link>& expected) {
   if (std::ssize(found) > options_.max_detections) found.resize(options_.max_detections);
   chains_.link(found, expected);
 
   std::vector<Link> links;
   must_detect_ = false;
   for (Person& person : found) {
+    // A tracker wants a second opinion on a newcomer, and should not have to wait for it.
+    const auto explains = [&](const Link& old) { return iou(old.person.box, person.box) > 0.3F; };
+    must_detect_ |= person.score >= sure_score && std::ranges::none_of(expected, explains);
+
     Link& link = links.emplace_back(Link{.person = std::move(person), .lost = true});
     const auto old = std::ranges::find(expected, chain_of(link), chain_of);
-    if (!thrifty || old == expected.end() || needs_network(*old) ||
+    if (!thrifty() || old == expected.end() || needs_network(*old) ||
         iou(Patch::around(old->person.box), Patch::around(link.person.box)) < same_crop_iou) {
       continue;
     }
@@ -128,19 +140,15 @@ std::vector<Link> PoseFinder::detect(const View& view, std::vector<Link> expecte
     link.strain = old->strain;
     link.lost = false;
   }
-  Jobs jobs;
-  add_pose_jobs(jobs, view, links, [&](const Link& link) {
-    return link.lost && (!thrifty || link.person.score >= options_.pose_threshold);
+  estimate_poses(view, links, [&](const Link& link) {
+    return link.lost && (!thrifty() || link.person.score >= options_.pose_threshold);
   });
-  run_on_workers(jobs);
   return links;
 }
 
 std::vector<Link> PoseFinder::carry(const View& view, std::vector<Link> expected) {
   std::vector<Link> links = expected;
-  Jobs jobs;
-  add_pose_jobs(jobs, view, links, [&](const Link& link) { return needs_network(link); });
-  run_on_workers(jobs);
+  estimate_poses(view, links, [&](const Link& link) { return needs_network(link); });
 
   // Where the flow lost someone, the new pose carries the box, unless it has lost them too.
   std::vector<Link> kept;

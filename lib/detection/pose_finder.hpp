@@ -16,7 +16,7 @@ struct FinderOptions : ZoneOptions {
   float pose_threshold = 0.45F;
   float pose_tolerance = 0.03F;
   int max_detections = 500;
-  Time detection_interval = from_seconds(0.1);
+  Time detection_interval = from_seconds(0.12);
   bool shortcuts = true;
 };
 
@@ -38,17 +38,16 @@ class PoseFinder {
   void restart();
 
  private:
-  using Wanted = std::function<bool(const Person&)>;
-
+  bool thrifty() const { return options_.shortcuts && detector_ && estimator_; }
   void forget_people();
   bool detection_is_due(double now) const;
   bool needs_network(const Link& link) const;
-  std::vector<Link> detect(const View& view, std::vector<Link> expected, std::vector<Person> found,
-                           const Wanted& wanted);
+  // Detections take over the chains, and where they can the poses, of those whom they continue.
+  std::vector<Link> adopt(const View& view, std::vector<Person> found, const std::vector<Link>& expected);
   std::vector<Link> carry(const View& view, std::vector<Link> expected);
-  // Adds the jobs for those whom `chosen` picks, and clears their strain.
-  void add_pose_jobs(Jobs& jobs, const View& view, std::vector<Link>& links,
-                     const std::function<bool(const Link&)>& chosen) const;
+  // Runs the network for those whom `chosen` picks, and clears their strain.
+  void estimate_poses(const View& view, std::vector<Link>& links,
+                      const std::function<bool(const Link&)>& chosen) const;
 
   FinderOptions options_;
   Zone zone_;

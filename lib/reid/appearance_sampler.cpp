@@ -17,8 +17,7 @@ void AppearanceSampler::sample(const View& view, Frame& frame) {
     person.embedding = nullptr;  // another model's would not compare
     chosen.push_back(&person);
   }
-  if (!frame.exhaustive && interval_ > Time(0))
-    chosen = rota_.choose(frame.people, now, to_seconds(interval_));
+  if (!frame.exhaustive) chosen = rota_.choose(frame.people, now, to_seconds(interval_));
   embedder_->embed(view, chosen);
 }
 

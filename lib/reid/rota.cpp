@@ -31,8 +31,8 @@ std::vector<Person*> Rota::choose(std::vector<Person>& people, double now, doubl
     if (last != visits_.end()) visits.insert(*last);
     if (person.score < least_score || person.predicted) continue;
     const bool clear = stands_clear(person, people);
-    if (last == visits_.end()) {
-      claims.push_back({clear || !person.chain ? newcomer : 2, &person, clear});
+    if (last == visits_.end() || interval == 0) {
+      claims.push_back({clear || !person.chain || interval == 0 ? newcomer : 2, &person, clear});
     } else {
       // Stepping out from behind someone is the moment when a swap can be undone.
       const double haste = clear ? (last->second.clear ? 1 : 8) : 2;
@@ -44,8 +44,8 @@ std::vector<Person*> Rota::choose(std::vector<Person>& people, double now, doubl
   // In a crowd, chains break all the time. The credit bounds the work; only newcomers in the clear overdraw
   // it.
   const auto count = double(claims.size());
-  credit_ = std::clamp(credit_ + 2 * count * (now - std::exchange(last_time_, now)) / interval, -1.0,
-                       1 + count / 4);
+  const double earned = 2 * count * (now - std::exchange(last_time_, now)) / std::max(interval, 1e-3);
+  credit_ = std::clamp(credit_ + earned, -1.0, 1 + count / 4);
   std::vector<Person*> chosen;
   for (const auto& [urgency, person, clear] : claims) {
     if (urgency < 1 || (urgency < newcomer && credit_ < 1)) break;

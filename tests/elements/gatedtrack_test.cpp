@@ -19,7 +19,9 @@ void push_all(const Harness& harness, std::span<const Frame> frames = walkers) {
 void flush(const Harness& harness) {
   GstSegment segment;
   gst_segment_init(&segment, GST_FORMAT_TIME);
-  for (GstEvent* event : {gst_event_new_flush_start(), gst_event_new_flush_stop(TRUE), gst_event_new_segment(&segment)}) harness.push(event);
+  for (GstEvent* event :
+       {gst_event_new_flush_start(), gst_event_new_flush_stop(TRUE), gst_event_new_segment(&segment)})
+    harness.push(event);
 }
 
 std::vector<uint64_t> ids_in(const Frame& frame) {
@@ -98,9 +100,12 @@ TEST(GatedTrack, RefusesWhatItCannotTrack) {
   };
   EXPECT_THAT(error_for(remove_frames), HasSubstr("posedetect or poseimport must be upstream"));
   EXPECT_THAT(error_for([](GstBuffer* buffer) { add_frame(buffer); }), HasSubstr("mixes 2 streams"));
-  EXPECT_THAT(error_for([](GstBuffer* buffer) { frames_of(buffer)[0]->people[0].box.x = NAN; }), HasSubstr("is nan"));
-  EXPECT_THAT(error_for([](GstBuffer* buffer) { frames_of(buffer)[0]->people[0].box.width = 1e30F; }), HasSubstr("size is 1e+30"));
-  EXPECT_THAT(play("videotestsrc ! gatedtrack weights=absent ! fakesink"), HasSubstr("absent does not exist"));
+  EXPECT_THAT(error_for([](GstBuffer* buffer) { frames_of(buffer)[0]->people[0].box.x = NAN; }),
+              HasSubstr("is nan"));
+  EXPECT_THAT(error_for([](GstBuffer* buffer) { frames_of(buffer)[0]->people[0].box.width = 1e30F; }),
+              HasSubstr("size is 1e+30"));
+  EXPECT_THAT(play("videotestsrc ! gatedtrack weights=absent ! fakesink"),
+              HasSubstr("absent does not exist"));
   EXPECT_THAT(play("videotestsrc ! gatedtrack device=cuda:99 ! fakesink"), HasSubstr("cuda:99 is absent"));
 }
 
@@ -110,7 +115,8 @@ TEST(GatedTrack, AnyValidBoxesGiveValidOnes) {
   const auto any = [&] { return std::array{0.F, 1e-30F, 1e-3F, 1.F, 50.F, 52.F, 900.F, 1e6F}[random() % 8]; };
   for (int i = 0; i < 300; ++i) {
     Frame frame{.stamp = {.time = from_seconds(i / 30.0 * (random() % 8 ? 1 : 0))}};
-    for (unsigned n = random() % 6; n > 0; --n) frame.people.push_back({{any(), -any(), any(), any()}, any()});
+    for (unsigned n = random() % 6; n > 0; --n)
+      frame.people.push_back({{any(), -any(), any(), any()}, any()});
     ASSERT_EQ(harness.push(frame), GST_FLOW_OK) << harness.error();
     for (const Frame& tracked : harness.pull_frames()) ASSERT_NO_THROW(validate(tracked));
   }
@@ -121,7 +127,8 @@ TEST(GatedTrack, SettingsChangeFromAnotherThreadUnlessTheyAreFixed) {
   const auto element = harness.find("gatedtrack");
   {
     const std::jthread setter([&](const std::stop_token& stop) {
-      for (int i = 0; !stop.stop_requested(); ++i) g_object_set(element.get(), "alpha", i % 4 / 10.0, "smoothing", i % 2 / 2.0, nullptr);
+      for (int i = 0; !stop.stop_requested(); ++i)
+        g_object_set(element.get(), "alpha", i % 4 / 10.0, "smoothing", i % 2 / 2.0, nullptr);
     });
     push_all(harness);
   }

@@ -13,10 +13,12 @@ class PoseDetect : public testing::Test {
   static constexpr Box jumper{205, 15, 65, 135}, walker{485, 195, 65, 130};
 
   static void SetUpTestSuite() {
-    const Outcome fetched = execute({std::string(g_getenv("FOLLOWSPOT_SOURCE_DIR")) + "/pipelines/sample-clip"});
+    const Outcome fetched =
+        execute({std::string(g_getenv("FOLLOWSPOT_SOURCE_DIR")) + "/pipelines/sample-clip"});
     ASSERT_EQ(fetched.status, 0) << fetched.err;
     const ScratchFolder folder;
-    execute({"ffmpeg", "-i", fetched.out.substr(0, fetched.out.size() - 1), "-vf", "select=eq(n\\,60),scale=640:360", "-frames:v", "1", "-pix_fmt", "rgb24", folder / "frame.rgb"});
+    execute({"ffmpeg", "-i", fetched.out.substr(0, fetched.out.size() - 1), "-vf",
+             "select=eq(n\\,60),scale=640:360", "-frames:v", "1", "-pix_fmt", "rgb24", folder / "frame.rgb"});
     pixels = read_file(folder / "frame.rgb");
   }
 
@@ -36,7 +38,8 @@ class PoseDetect : public testing::Test {
 
   // Whoever fills that share of the box, and has a pose.
   static const Person* at(const Frame& frame, const Box& box) {
-    const auto found = std::ranges::find_if(frame.people, [&](const Person& person) { return person.pose && iou(person.box, box) > 0.5; });
+    const auto found = std::ranges::find_if(
+        frame.people, [&](const Person& person) { return person.pose && iou(person.box, box) > 0.5; });
     return found == frame.people.end() ? nullptr : &*found;
   }
 
@@ -59,15 +62,20 @@ TEST_F(PoseDetect, FindsBothWithJointsAndHeatmaps) {
 }
 
 TEST_F(PoseDetect, SeesTheSameInAnyFormatSizeAndShapeOfPixel) {
-  for (const char* format : {"format=NV12,width=641,height=361", "format=v210", "format=Y444_10LE", "format=GRAY8",
-                             "format=I420,width=3840,height=2160", "format=UYVY,width=320,height=360,pixel-aspect-ratio=2/1"}) {
-    const Frame frame = run(std::format("videoconvertscale add-borders=false ! capsfilter caps=video/x-raw,{} ! posedetect", format)).at(0);
+  for (const char* format :
+       {"format=NV12,width=641,height=361", "format=v210", "format=Y444_10LE", "format=GRAY8",
+        "format=I420,width=3840,height=2160", "format=UYVY,width=320,height=360,pixel-aspect-ratio=2/1"}) {
+    const Frame frame =
+        run(std::format("videoconvertscale add-borders=false ! capsfilter caps=video/x-raw,{} ! posedetect",
+                        format))
+            .at(0);
     EXPECT_TRUE(at(frame, Affine::scaling(frame.width / 640.F, frame.height / 360.F)(walker))) << format;
   }
 }
 
 TEST_F(PoseDetect, LooksAtATaggedPictureUpright) {
-  const Frame frame = run("videoflip video-direction=90l ! taginject tags=image-orientation=rotate-90 ! posedetect").at(0);
+  const Frame frame =
+      run("videoflip video-direction=90l ! taginject tags=image-orientation=rotate-90 ! posedetect").at(0);
   EXPECT_TRUE(at(frame, Affine{0, 1, 0, -1, 0, 640}(walker)));
 }
 
@@ -80,13 +88,15 @@ TEST_F(PoseDetect, SomeoneWhoFillsThePictureOrIsCutByItGetsOneBox) {
 }
 
 TEST_F(PoseDetect, BlackFramesHaveAMetaAndNobody) {
-  for (const Frame& frame : run("videobalance contrast=0 brightness=-1 saturation=0 ! posedetect ! reidembed ! gatedtrack", 4)) {
+  for (const Frame& frame :
+       run("videobalance contrast=0 brightness=-1 saturation=0 ! posedetect ! reidembed ! gatedtrack", 4)) {
     EXPECT_TRUE(frame.people.empty() && !frame.cut);
   }
 }
 
 TEST_F(PoseDetect, ShortcutsCarryPeopleAndEmbedThemOnce) {
-  const std::vector<Frame> quick = run("posedetect ! reidembed", 6), full = run("posedetect shortcuts=false ! reidembed", 3);
+  const std::vector<Frame> quick = run("posedetect ! reidembed", 6),
+                           full = run("posedetect shortcuts=false ! reidembed", 3);
   EXPECT_EQ(quick.at(5).state, FrameState::carried);
   ASSERT_TRUE(at(quick[5], walker));
   EXPECT_EQ(at(quick[5], walker)->chain, at(quick[0], walker)->chain);
@@ -135,7 +145,9 @@ TEST_F(PoseDetect, OnlyALiveSourceSkipsLateFrames) {
 }
 
 TEST_F(PoseDetect, BadSettingsAreNamed) {
-  const auto error_for = [](const std::string& element) { return play("videotestsrc ! " + element + " ! fakesink"); };
+  const auto error_for = [](const std::string& element) {
+    return play("videotestsrc ! " + element + " ! fakesink");
+  };
   EXPECT_THAT(error_for("posedetect detector=nothing"), HasSubstr("no detector model is called 'nothing'"));
   EXPECT_THAT(error_for("posedetect pose=rtmpose-s"), HasSubstr("followspot models get rtmpose-s"));
   EXPECT_THAT(error_for("posedetect device=cuda:99"), HasSubstr("cuda:99 cannot run"));
@@ -144,18 +156,23 @@ TEST_F(PoseDetect, BadSettingsAreNamed) {
 }
 
 TEST(WholeChain, SurvivesTwoHundredStartsWithSeeksAndPauses) {
-  const std::string chain = "videotestsrc ! video/x-raw,width=64,height=16 ! posedetect ! reidembed ! gatedtrack lookahead=50000000 ! poseoverlay ! fakesink";
+  const std::string chain =
+      "videotestsrc ! video/x-raw,width=64,height=16 ! posedetect ! reidembed ! gatedtrack "
+      "lookahead=50000000 ! poseoverlay ! fakesink";
   // The first keeps the shared models loaded, as another camera would.
-  const auto keeper = share(gst_parse_launch(chain.c_str(), nullptr)), pipeline = share(gst_parse_launch(chain.c_str(), nullptr));
+  const auto keeper = share(gst_parse_launch(chain.c_str(), nullptr)),
+             pipeline = share(gst_parse_launch(chain.c_str(), nullptr));
   const auto reach = [](const Owned<GstElement>& element, GstState state) {
     gst_element_set_state(element.get(), state);
-    return gst_element_get_state(element.get(), nullptr, nullptr, 60 * GST_SECOND) == GST_STATE_CHANGE_SUCCESS;
+    return gst_element_get_state(element.get(), nullptr, nullptr, 60 * GST_SECOND) ==
+           GST_STATE_CHANGE_SUCCESS;
   };
   ASSERT_TRUE(reach(keeper, GST_STATE_PAUSED));
   for (int cycle = 0; cycle < 200; ++cycle) {
     ASSERT_TRUE(reach(pipeline, GST_STATE_PLAYING));
     if (cycle % 10 == 0) {
-      ASSERT_TRUE(gst_element_seek_simple(pipeline.get(), GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, cycle * GST_SECOND));
+      ASSERT_TRUE(
+          gst_element_seek_simple(pipeline.get(), GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, cycle * GST_SECOND));
       ASSERT_TRUE(reach(pipeline, GST_STATE_PAUSED));
     }
     ASSERT_TRUE(reach(pipeline, GST_STATE_NULL));

@@ -16,12 +16,14 @@ using namespace std::chrono_literals;
 // A window on an endless wall of grey tiles of several sizes.
 class Wall {
  public:
-  explicit Wall(unsigned seed, Point offset = {}, float gain = 1, float lift = 0) : pixels_(size_t{width} * height) {
+  explicit Wall(unsigned seed, Point offset = {}, float gain = 1, float lift = 0)
+      : pixels_(size_t{width} * height) {
     for (int i = 0; i < width * height; ++i) {
       const auto [y, x] = std::div(i, width);
       float value = 0;
       for (const unsigned size : {11, 29, 67}) {
-        const unsigned tile = unsigned(x + 5000 - int(offset.x)) / size * 7919 + unsigned(y + 5000 - int(offset.y)) / size * 104729 + seed * size;
+        const unsigned tile = unsigned(x + 5000 - int(offset.x)) / size * 7919 +
+                              unsigned(y + 5000 - int(offset.y)) / size * 104729 + seed * size;
         value += float((tile * tile * 2654435761U >> 16) % 64);
       }
       pixels_[i] = uint8_t(std::min(value * gain + lift, 255.F));
@@ -82,14 +84,17 @@ TEST(Chains, LastWhileThereIsNoDoubt) {
   };
   EXPECT_THAT(chains_of({{0, 0, 40, 100}, {200, 0, 40, 100}}), testing::ElementsAre(1, 2));
   EXPECT_THAT(chains_of({{202, 0, 40, 100}, {2, 0, 40, 100}}), testing::ElementsAre(2, 1));
-  EXPECT_THAT(chains_of({{0, 0, 40, 100}, {6, 0, 40, 100}, {203, 0, 40, 100}}), testing::ElementsAre(3, 4, 2));
+  EXPECT_THAT(chains_of({{0, 0, 40, 100}, {6, 0, 40, 100}, {203, 0, 40, 100}}),
+              testing::ElementsAre(3, 4, 2));
 }
 
 TEST(Zone, TestsTheFeetInPixelsOrFractions) {
-  const Box picture{0, 0, 1000, 500}, high{100, 50, 40, 100}, low{100, 200, 40, 100}, cut_off{100, 450, 40, 100};
+  const Box picture{0, 0, 1000, 500}, high{100, 50, 40, 100}, low{100, 200, 40, 100},
+      cut_off{100, 450, 40, 100};
   for (const char* lower_half : {"0,250 1000,250 1000,500 0,500", "0,0.5 1,0.5 1,1 0,1"}) {
     const Zone inside({.region = lower_half}), outside({.exclude = lower_half});
-    EXPECT_TRUE(inside.admits(low, picture) && inside.admits(cut_off, picture) && outside.admits(high, picture));
+    EXPECT_TRUE(inside.admits(low, picture) && inside.admits(cut_off, picture) &&
+                outside.admits(high, picture));
     EXPECT_FALSE(inside.admits(high, picture) || outside.admits(low, picture));
   }
   EXPECT_FALSE(Zone({.min_height = 101}).admits(high, picture));

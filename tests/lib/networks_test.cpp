@@ -11,7 +11,9 @@
 namespace followspot {
 namespace {
 
-MATCHER_P(IsClose, expected, "") { return arg.sizes() == expected.sizes() && at::allclose(arg, expected, 1e-3, 1e-4); }
+MATCHER_P(IsClose, expected, "") {
+  return arg.sizes() == expected.sizes() && at::allclose(arg, expected, 1e-3, 1e-4);
+}
 
 // A row-wise softmax with the column of zeros, which is then dropped.
 at::Tensor softmax_or_none(const at::Tensor& logits) {
@@ -25,7 +27,8 @@ class Paper : public testing::Test {
 
   Paper() {
     at::manual_seed(1);
-    const std::vector<Frame> scene = synthetic_scene({.people = detections, .seconds = 0.1, .width = 200, .height = 300});
+    const std::vector<Frame> scene =
+        synthetic_scene({.people = detections, .seconds = 0.1, .width = 200, .height = 300});
     for (int i = 0; i < tracks; ++i) {
       Track& track = known.emplace_back(Track{.memory = i + 1, .pose = scene[0].people[i].pose});
       track.history.add({0, scene[0].people[i].box, 0.9F});
@@ -59,22 +62,29 @@ struct DenseReference {
     return weights.contains(name + ".bias") ? product + weights[name + ".bias"] : product;
   }
   at::Tensor norm(const std::string& name, const at::Tensor& x) const {
-    return (x - x.mean(-1, true)) / (x.var(at::IntArrayRef{-1}, false, true) + 1e-5).sqrt() * weights[name + ".weight"] + weights[name + ".bias"];
+    return (x - x.mean(-1, true)) / (x.var(at::IntArrayRef{-1}, false, true) + 1e-5).sqrt() *
+               weights[name + ".weight"] +
+           weights[name + ".bias"];
   }
   at::Tensor head(const std::string& name, at::Tensor x, int layers) const {
-    for (int i = 1; i < layers; ++i) x = at::gelu(norm(std::format("{}.norm{}", name, i), linear(std::format("{}.linear{}", name, i), x)), "tanh");
+    for (int i = 1; i < layers; ++i)
+      x = at::gelu(norm(std::format("{}.norm{}", name, i), linear(std::format("{}.linear{}", name, i), x)),
+                   "tanh");
     return linear(std::format("{}.linear{}", name, layers), x);
   }
   at::Tensor equation1(const std::string& name, const at::Tensor& queries, const at::Tensor& keys) const {
     return linear(name + ".query", queries).mm(linear(name + ".key", keys).t()) / std::sqrt(config.width);
   }
-  at::Tensor equation3(const at::Tensor& appearance, const at::Tensor& pose) const { return config.alpha * appearance + (1 - config.alpha) * pose; }
+  at::Tensor equation3(const at::Tensor& appearance, const at::Tensor& pose) const {
+    return config.alpha * appearance + (1 - config.alpha) * pose;
+  }
   at::Tensor equation4(const std::string& name, const at::Tensor& before, const at::Tensor& change) const {
     const at::Tensor x = norm(name + ".first_norm", before + change);
     return norm(name + ".second_norm", x + linear(name + ".contract", linear(name + ".expand", x).relu()));
   }
 
-  void check(const GatedTransformer::Output& out, const at::Tensor& embeddings, const at::Tensor& similarities, const at::Tensor& before) const {
+  void check(const GatedTransformer::Output& out, const at::Tensor& embeddings,
+             const at::Tensor& similarities, const at::Tensor& before) const {
     at::Tensor e_d = linear("appearance_in", embeddings * std::sqrt(config.embedding_size));
     const at::Tensor self = equation1("encoder0.similarity", e_d, e_d).softmax(1);
     EXPECT_THAT(out.encoder.at(0), IsClose(self));
@@ -84,12 +94,14 @@ struct DenseReference {
     std::vector<at::Tensor> strongest;
     for (int n = 0; n < config.decoder_stages; ++n) {
       const std::string stage = std::format("decoder{}.", n);
-      const at::Tensor o_a = equation1(stage + "similarity", e_t, e_d), o_e = linear(stage + "edge_logit", edges).squeeze(2);
+      const at::Tensor o_a = equation1(stage + "similarity", e_t, e_d),
+                       o_e = linear(stage + "edge_logit", edges).squeeze(2);
       const at::Tensor a = equation3(softmax_or_none(o_a), softmax_or_none(o_e));
       EXPECT_THAT(out.decoder.at(n).view_as(a), IsClose(a));
-      e_t = equation4(stage + "update", e_t, linear(stage + "value", a.mm(e_d)));                           // equation 2
-      edges = head(stage + "edge_update", (config.gate_weights ? a : equation3(o_a, o_e)).unsqueeze(2), 2);  // 14 or 5
-      strongest.push_back(a.amax(1));                                                                        // 6
+      e_t = equation4(stage + "update", e_t, linear(stage + "value", a.mm(e_d)));  // equation 2
+      edges = head(stage + "edge_update", (config.gate_weights ? a : equation3(o_a, o_e)).unsqueeze(2),
+                   2);                 // 14 or 5
+      strongest.push_back(a.amax(1));  // 6
     }
     e_t = head("track_head", e_t, 2);
     if (config.guided_update) {
@@ -98,7 +110,8 @@ struct DenseReference {
     }
     EXPECT_THAT(out.memory.slice(0, 1), IsClose(at::cat({e_t, head("new_track_head", e_d, 2)})));
 
-    const at::Tensor m = equation3(softmax_or_none(equation1("match_similarity", e_t, e_d).t()), softmax_or_none(linear("match_logits", edges).select(2, 0).t()));
+    const at::Tensor m = equation3(softmax_or_none(equation1("match_similarity", e_t, e_d).t()),
+                                   softmax_or_none(linear("match_logits", edges).select(2, 0).t()));
     EXPECT_THAT(out.match.view({m.size(1), m.size(0)}).t(), IsClose(m));
   }
 };
@@ -111,7 +124,8 @@ TEST_F(Paper, TheNetworkEqualsItsEquations) {
     const auto output = run(network);
     ASSERT_EQ(graph.edge_count(), tracks * detections);
     const at::Tensor similarities = at::tensor(graph.edges).view({tracks, detections, -1}).narrow(2, 0, 4);
-    DenseReference{network.named_parameters(), config}.check(output, at::tensor(graph.embeddings).view({detections, -1}), similarities, memory.slice(0, 1));
+    DenseReference{network.named_parameters(), config}.check(
+        output, at::tensor(graph.embeddings).view({detections, -1}), similarities, memory.slice(0, 1));
   }
 }
 
@@ -120,7 +134,10 @@ TEST_F(Paper, AnEdgeBeginsWithIouAndTheThreeOks) {
   run(GatedTransformer(config));
   const Person& person = frame.people[0];
   const Oks expected = oks(*known[0].pose, *person.pose, person.box);
-  EXPECT_THAT(std::span(graph.edges).first(4), testing::Pointwise(testing::FloatNear(1e-4), std::array{iou(known[0].history.last().box, person.box), expected.shared, expected.first, expected.second}));
+  EXPECT_THAT(std::span(graph.edges).first(4),
+              testing::Pointwise(testing::FloatNear(1e-4),
+                                 std::array{iou(known[0].history.last().box, person.box), expected.shared,
+                                            expected.first, expected.second}));
   EXPECT_LT(expected.first, expected.second);
 }
 
@@ -141,7 +158,8 @@ TEST_F(Paper, AssignmentIsHungarianAndDuplicatesAreRemoved) {
   const std::vector<int> edges = choose_edges(graph, part, answers, {});
   EXPECT_THAT(edges, testing::ElementsAre(1, 4, -1));
   const Situation situation{known, frame, 0, 0};
-  EXPECT_THAT(decide(situation, graph, part, answers, edges, {}).births, testing::ElementsAre(testing::Field(&Verdict::detection, 3)));
+  EXPECT_THAT(decide(situation, graph, part, answers, edges, {}).births,
+              testing::ElementsAre(testing::Field(&Verdict::detection, 3)));
   EXPECT_EQ(decide(situation, graph, part, answers, edges, {.duplicate_threshold = 0.5F}).births.size(), 2);
 }
 
@@ -158,17 +176,23 @@ TEST_F(Paper, AGpuGivesTheProcessorsAnswers) {
 
 TEST(Losses, MatchingSumsDuplicatesAndRewardsNoMatch) {
   const Side side{at::tensor({0L, 0L, 0L, 1L}), 3};
-  const at::Tensor loss = matching_loss(at::tensor({0.5F, 0.2F, 0.1F, 0.4F}).unsqueeze(1), at::tensor({1.F, 1.F, 0.F, 0.F}).unsqueeze(1), side);
+  const at::Tensor loss = matching_loss(at::tensor({0.5F, 0.2F, 0.1F, 0.4F}).unsqueeze(1),
+                                        at::tensor({1.F, 1.F, 0.F, 0.F}).unsqueeze(1), side);
   EXPECT_THAT(loss.squeeze(1), IsClose(-at::tensor({0.7F, 0.6F, 1.F}).log()));
   const at::Tensor attention = at::tensor({.6F, .3F, .1F, .2F, .5F, .3F, .1F, .1F, .8F}).view({3, 3});
-  EXPECT_THAT(encoder_loss(attention, at::tensor({7, 7, 9})), IsClose(-at::tensor({0.9F, 0.7F, 0.8F}).log().mean()));
+  EXPECT_THAT(encoder_loss(attention, at::tensor({7, 7, 9})),
+              IsClose(-at::tensor({0.9F, 0.7F, 0.8F}).log().mean()));
 }
 
 TEST(Losses, TripletCentreAndSmoothedLabels) {
-  const at::Tensor features = at::tensor({0.F, 2.F, 3.F, 7.F}).unsqueeze(1), labels = at::tensor({0L, 0L, 1L, 1L});
+  const at::Tensor features = at::tensor({0.F, 2.F, 3.F, 7.F}).unsqueeze(1),
+                   labels = at::tensor({0L, 0L, 1L, 1L});
   EXPECT_NEAR(triplet_loss(features, labels).item<float>(), (0 + 1.3 + 3.3 + 0) / 4, 1e-3);
-  EXPECT_NEAR(centre_loss(features, at::tensor({1.F, 5.F}).unsqueeze(1), labels).item<float>(), (1 + 1 + 4 + 4) / 4.0, 1e-5);
-  EXPECT_NEAR(smoothed_cross_entropy(at::tensor({0.8F, 0.2F}).log().unsqueeze(0), at::tensor({0L})).item<float>(), -0.95 * std::log(0.8) - 0.05 * std::log(0.2), 1e-5);
+  EXPECT_NEAR(centre_loss(features, at::tensor({1.F, 5.F}).unsqueeze(1), labels).item<float>(),
+              (1 + 1 + 4 + 4) / 4.0, 1e-5);
+  EXPECT_NEAR(
+      smoothed_cross_entropy(at::tensor({0.8F, 0.2F}).log().unsqueeze(0), at::tensor({0L})).item<float>(),
+      -0.95 * std::log(0.8) - 0.05 * std::log(0.2), 1e-5);
 }
 
 TEST(Spapde, ALayerIsEquations8And9AndStartsAsABatchNorm) {
@@ -187,23 +211,31 @@ TEST(Spapde, ALayerIsEquations8And9AndStartsAsABatchNorm) {
 }
 
 TEST(Spapde, EveryNormOfBothResNetsIsModulated) {
-  for (const auto [depth, norms, last] : {std::tuple(18, 20, "layer4.1.bn2"), std::tuple(50, 53, "layer4.2.bn3")}) {
+  for (const auto [depth, norms, last] :
+       {std::tuple(18, 20, "layer4.1.bn2"), std::tuple(50, 53, "layer4.2.bn3")}) {
     Spapde network({.depth = depth, .stages = 4, .height = 32, .hidden = 2});
     const auto names = network.named_parameters().keys();
-    EXPECT_EQ(std::ranges::count_if(names, [](const std::string& name) { return name.ends_with("modulation.weight"); }), norms);
-    EXPECT_THAT(names, testing::IsSupersetOf({std::string(last) + ".bias", std::string("layer2.0.downsample.0.weight")}));
-    EXPECT_EQ(network.forward(at::rand({2, 3, 32, 16}), at::rand({2, joint_count, 3})).embedding.size(1), 128);
+    EXPECT_EQ(std::ranges::count_if(
+                  names, [](const std::string& name) { return name.ends_with("modulation.weight"); }),
+              norms);
+    EXPECT_THAT(names, testing::IsSupersetOf(
+                           {std::string(last) + ".bias", std::string("layer2.0.downsample.0.weight")}));
+    EXPECT_EQ(network.forward(at::rand({2, 3, 32, 16}), at::rand({2, joint_count, 3})).embedding.size(1),
+              128);
   }
 }
 
-std::filesystem::path builtin(const char* name) { return std::filesystem::path(g_getenv("FOLLOWSPOT_BUILTIN_DIR")) / name; }
+std::filesystem::path builtin(const char* name) {
+  return std::filesystem::path(g_getenv("FOLLOWSPOT_BUILTIN_DIR")) / name;
+}
 
 TEST(Spapde, AnEmbeddingDependsOnThePoseButNotOnTheBatch) {
   Spapde network(read_weights(builtin("builtin-reid.safetensors")));
   const at::Tensor crops = at::rand({3, 3, 96, 48}), joints = at::rand({3, joint_count, 3});
   const at::Tensor together = network.forward(crops, joints).embedding.slice(0, 0, 1);
   EXPECT_THAT(network.forward(crops.slice(0, 0, 1), joints.slice(0, 0, 1)).embedding, IsClose(together));
-  EXPECT_THAT(network.forward(crops.slice(0, 0, 1), joints.slice(0, 1, 2)).embedding, testing::Not(IsClose(together)));
+  EXPECT_THAT(network.forward(crops.slice(0, 0, 1), joints.slice(0, 1, 2)).embedding,
+              testing::Not(IsClose(together)));
 }
 
 TEST(Weights, ComeBackInEachNumberOfBits) {
@@ -221,13 +253,18 @@ TEST(Weights, ComeBackInEachNumberOfBits) {
 TEST(Weights, DamagedWrongAndNewerFilesAreNamed) {
   const ScratchFolder folder;
   const std::string good = read_file(builtin("gated-tracker.safetensors"));
-  const auto load = [&](const std::string& bytes) { GatedTransformer(read_weights(folder.write("w", bytes))); };
-  const auto edited = [&](const std::string& from, const std::string& to) { return std::string(good).replace(good.find(from), from.size(), to); };
+  const auto load = [&](const std::string& bytes) {
+    GatedTransformer(read_weights(folder.write("w", bytes)));
+  };
+  const auto edited = [&](const std::string& from, const std::string& to) {
+    return std::string(good).replace(good.find(from), from.size(), to);
+  };
   EXPECT_ERROR(load(""), "no safetensors header");
   EXPECT_ERROR(load(good.substr(0, good.size() / 2)), "cut short");
   EXPECT_ERROR(load(edited(R"("version":"1")", R"("version":"2")")), "format version 2");
   EXPECT_ERROR(load(edited(R"(\"width\":128)", R"(\"width\":120)")), "expected '");
-  EXPECT_ERROR(load(read_file(builtin("builtin-reid.safetensors"))), "holds spapde weights, not gated-tracker");
+  EXPECT_ERROR(load(read_file(builtin("builtin-reid.safetensors"))),
+               "holds spapde weights, not gated-tracker");
 
   std::mt19937 random(1);
   for (int trial = 0; trial < 100; ++trial) {

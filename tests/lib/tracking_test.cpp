@@ -42,7 +42,8 @@ void expect_one_id_each(const Frames& tracked, size_t people) {
 }
 
 void hide(Frames& frames, const std::string& name, size_t from, size_t to) {
-  for (size_t i = from; i < to; ++i) std::erase_if(frames[i].people, [&](const Person& person) { return person.name == name; });
+  for (size_t i = from; i < to; ++i)
+    std::erase_if(frames[i].people, [&](const Person& person) { return person.name == name; });
 }
 
 const Person* find_id(const Frame& frame, uint64_t id) {
@@ -54,7 +55,11 @@ TEST(Tracking, KeepsIdsAtAnyFrameRateAndWithAnyCues) {
   for (const double rate : {5, 30, 60}) {
     for (int cues = 0; cues < 3; ++cues) {
       SCOPED_TRACE(std::format("{} frames a second, {} cues", rate, cues));
-      expect_one_id_each(track(as_detected(synthetic_scene({.people = 5, .rate = rate, .poses = cues > 0, .embeddings = cues > 1}), {.miss_chance = 0.03F})), 5);
+      expect_one_id_each(
+          track(as_detected(
+              synthetic_scene({.people = 5, .rate = rate, .poses = cues > 0, .embeddings = cues > 1}),
+              {.miss_chance = 0.03F})),
+          5);
     }
   }
 }
@@ -87,7 +92,8 @@ TEST(Tracking, OnlineResultsDependOnNoLaterFrame) {
   const Frames frames = as_detected(synthetic_scene(), {.miss_chance = 0.2F});
   const Frames whole = track(frames), start = track({frames.begin(), frames.begin() + 40});
   ASSERT_EQ(start.back().people.size(), whole[39].people.size());
-  for (size_t i = 0; i < start.back().people.size(); ++i) EXPECT_EQ(start.back().people[i].box, whole[39].people[i].box);
+  for (size_t i = 0; i < start.back().people.size(); ++i)
+    EXPECT_EQ(start.back().people[i].box, whole[39].people[i].box);
 }
 
 TEST(Tracking, AOneFrameFalseDetectionUsesUpNoId) {
@@ -140,7 +146,8 @@ TEST(Tracking, CarriedFramesConfirmNobody) {
 TEST(Tracking, NoIdCrossesACut) {
   Frames frames = as_detected(synthetic_scene());
   frames[45].cut = true;
-  for (const auto& [person, ids] : ids_by_person(track(frames))) EXPECT_THAT(ids, ElementsAre(testing::Le(3), testing::Gt(3)));
+  for (const auto& [person, ids] : ids_by_person(track(frames)))
+    EXPECT_THAT(ids, ElementsAre(testing::Le(3), testing::Gt(3)));
 }
 
 TEST(Tracking, SomeoneWhoComesBackGetsTheirIdOnlyOnStrongEvidence) {
@@ -164,7 +171,8 @@ TEST(Tracking, AStrangerGetsANewId) {
 }
 
 TEST(Tracking, ThreeHundredPeople) {
-  const auto crowd = synthetic_scene({.people = 300, .seconds = 0.4, .width = 3840, .height = 2160, .person_height = 80});
+  const auto crowd =
+      synthetic_scene({.people = 300, .seconds = 0.4, .width = 3840, .height = 2160, .person_height = 80});
   EXPECT_GE(ids_by_person(track(as_detected(crowd))).size(), 295);
 }
 
@@ -185,7 +193,8 @@ TEST(Lookahead, LabelsFromTheFirstFrameAndBridgesGaps) {
 
 TEST(Lookahead, NeverGivesAnIdTwiceInAFrame) {
   for (unsigned seed = 1; seed <= 4; ++seed) {
-    const Frames frames = as_detected(synthetic_scene({.people = 12, .rate = 10, .seed = seed}), {0.1F, 0.4F, seed});
+    const Frames frames =
+        as_detected(synthetic_scene({.people = 12, .rate = 10, .seed = seed}), {0.1F, 0.4F, seed});
     for (const Frame& frame : track(frames, {.lookahead = 1s})) {
       std::set<uint64_t> ids;
       for (const Person& person : frame.people) EXPECT_TRUE(!person.id || ids.insert(person.id).second);
@@ -226,7 +235,8 @@ TEST(Smoothing, SteadiesTheStillAndKeepsUpWithTheFast) {
   EXPECT_LT(smoothed_travel, raw_travel / 3);
 
   raw[joint::left_wrist].y -= 30;
-  EXPECT_NEAR(smooth(smoothed, raw, box, {}, 1.0 / 30, 0.5F)[joint::left_wrist].y, raw[joint::left_wrist].y, 0.01);
+  EXPECT_NEAR(smooth(smoothed, raw, box, {}, 1.0 / 30, 0.5F)[joint::left_wrist].y, raw[joint::left_wrist].y,
+              0.01);
 }
 
 }  // namespace

@@ -10,7 +10,8 @@ class Commands : public ClipTest {
   Commands() {
     for (const unsigned seed : {1, 2}) {
       const std::string sequence = std::format("data/walk{}/", seed);
-      folder.write(sequence + "seqinfo.ini", "[Sequence]\nframeRate=30\nseqLength=90\nimWidth=1280\nimHeight=720\n");
+      folder.write(sequence + "seqinfo.ini",
+                   "[Sequence]\nframeRate=30\nseqLength=90\nimWidth=1280\nimHeight=720\n");
       std::vector<Frame> truth = synthetic_scene({.seed = seed});
       write(sequence + "det/det.txt", as_detected(truth));
       for (Frame& frame : truth) {
@@ -27,7 +28,9 @@ class Commands : public ClipTest {
     writer.finish();
   }
 
-  static Outcome followspot(const std::string& arguments) { return execute(words("followspot " + arguments)); }
+  static Outcome followspot(const std::string& arguments) {
+    return execute(words("followspot " + arguments));
+  }
 };
 
 TEST_F(Commands, TrackTakesAFolderOrAFile) {
@@ -35,7 +38,9 @@ TEST_F(Commands, TrackTakesAFolderOrAFile) {
     ASSERT_THAT(followspot(std::format("track {} --tracks out.jsonl", input)), Succeeds());
     const std::vector<Frame> frames = read_tracks("out.jsonl");
     ASSERT_EQ(frames.size(), 90);
-    for (const Frame& frame : frames) EXPECT_THAT(frame.people, testing::Contains(testing::Field(&Person::id, testing::AnyOf(1, 2, 3))).Times(3));
+    for (const Frame& frame : frames)
+      EXPECT_THAT(frame.people,
+                  testing::Contains(testing::Field(&Person::id, testing::AnyOf(1, 2, 3))).Times(3));
   }
 }
 
@@ -43,27 +48,36 @@ TEST_F(Commands, TrackRefusesBadRequestsAndKeepsFiles) {
   folder.write("out.txt", "earlier");
   EXPECT_THAT(followspot("track absent --tracks out.txt"), FailsWith("absent does not exist"));
   EXPECT_THAT(followspot("track data/walk1 --tracks data/walk1/det/det.txt"), FailsWith("is the input"));
-  EXPECT_THAT(followspot("track data/walk1 --tracks out.txt --set gatedtrack.weights=out.txt"), FailsWith("no weights file"));
+  EXPECT_THAT(followspot("track data/walk1 --tracks out.txt --set gatedtrack.weights=out.txt"),
+              FailsWith("no weights file"));
   EXPECT_EQ(read_file("out.txt"), "earlier");
 }
 
 TEST_F(Commands, ATrainedTrackerTracksWhatItHasNotSeen) {
   for (const char* configuration : {"--width 16", "--paper --width 16 --edge-width 16"}) {
-    const Outcome trained = followspot(std::format("train tracker data --hold-out walk2 --steps 200 --batch-frames 6 -o w.safetensors {}", configuration));
+    const Outcome trained = followspot(
+        std::format("train tracker data --hold-out walk2 --steps 200 --batch-frames 6 -o w.safetensors {}",
+                    configuration));
     ASSERT_THAT(trained, Succeeds());
     EXPECT_GT(std::stod(trained.out.substr(trained.out.find("HOTA") + 4)), 70) << trained.out;
-    EXPECT_THAT(followspot("track data/walk2 --tracks out.txt --set gatedtrack.weights=w.safetensors"), Succeeds());
+    EXPECT_THAT(followspot("track data/walk2 --tracks out.txt --set gatedtrack.weights=w.safetensors"),
+                Succeeds());
     EXPECT_FALSE(std::filesystem::exists("w.safetensors.checkpoint"));
   }
-  EXPECT_THAT(followspot("train tracker data --hold-out walk3 -o w.safetensors"), FailsWith("no sequence called walk3"));
+  EXPECT_THAT(followspot("train tracker data --hold-out walk3 -o w.safetensors"),
+              FailsWith("no sequence called walk3"));
 }
 
 TEST_F(Commands, ATrainedReidNetworkIsAModel) {
   folder.write("market/Thumbs.db", "");
   for (int person = 1; const char* colour : {"red", "green", "blue", "yellow", "gray"}) {
-    ffmpeg(std::format("-f lavfi -i color={}:64x128,noise=alls=30:allf=t -frames:v 3 market/{:04}_c%ds1_0.jpg", colour, person++));
+    ffmpeg(
+        std::format("-f lavfi -i color={}:64x128,noise=alls=30:allf=t -frames:v 3 market/{:04}_c%ds1_0.jpg",
+                    colour, person++));
   }
-  const Outcome trained = followspot("train reid market --hold-out 2 --steps 20 --stages 1 --height 32 --batch-people 3 -o mine.safetensors");
+  const Outcome trained = followspot(
+      "train reid market --hold-out 2 --steps 20 --stages 1 --height 32 --batch-people 3 -o "
+      "mine.safetensors");
   ASSERT_THAT(trained, Succeeds());
   EXPECT_THAT(trained.out, testing::ContainsRegex("clear +100"));
   folder.write("mine.json", R"({"family": "spapde", "file": "mine.safetensors"})");
