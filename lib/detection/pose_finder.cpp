@@ -43,7 +43,9 @@ void PoseFinder::forget_people() {
 
 bool PoseFinder::detection_is_due(double now) const {
   if (must_detect_ || !thrifty()) return true;
-  return now - last_detection_ + timeline_.step() / 2 > to_seconds(options_.detection_interval);
+  // At least every other frame is carried, unless the frames are too far apart for that.
+  const double step = timeline_.step(), interval = to_seconds(options_.detection_interval);
+  return step > 1.9 * interval || now - last_detection_ + step / 2 > std::max(interval, 2 * step);
 }
 
 Frame PoseFinder::find(const View& view, const Affine& upright_from_picture, Time time,

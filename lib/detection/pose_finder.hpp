@@ -16,7 +16,7 @@ struct FinderOptions : ZoneOptions {
   float pose_threshold = 0.45F;
   float pose_tolerance = 0.03F;
   int max_detections = 500;
-  Time detection_interval = from_seconds(0.12);
+  Time detection_interval = from_seconds(0.1);
   bool shortcuts = true;
 };
 
