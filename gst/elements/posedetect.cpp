@@ -75,7 +75,8 @@ PropertyTable properties() {
 }
 
 Turns& live_turns() {
-  static Turns& turns = *new Turns(core_count());
+  // More than one for each core, so that cameras whose frames come together leave no core idle.
+  static Turns& turns = *new Turns(2 * core_count());
   return turns;
 }
 

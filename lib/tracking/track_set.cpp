@@ -11,6 +11,12 @@ constexpr float least_presence = 0.4F;       // to be worth showing
 constexpr float evidence_to_confirm = 0.5F;  // presence above that, summed over the hits
 constexpr double blink_seconds = 0.11;       // a miss this short is always bridged
 
+bool is_absurd(const Person& person) {
+  const auto [x, y, width, height] = person.box;
+  return !(std::min(width, height) > 1e-4F &&
+           std::abs(x) + std::abs(y) + width + height < max_coordinate / 2);
+}
+
 Box expected_box(const Track& track, double now) {
   const Point velocity = track.history.motion(0.2).velocity;
   return Motion{track.shown.box, velocity}.after(now - track.history.last().time, 1);
@@ -36,8 +42,7 @@ Situation TrackSet::begin(Frame frame) {
   const Affine motion =
       frame.now_from_before * (resized ? Affine::between(frame_.viewport, frame.viewport) : Affine{});
   frame_ = std::move(frame);
-  std::erase_if(frame_.people,
-                [](const Person& person) { return person.box.width <= 0 || person.box.height <= 0; });
+  std::erase_if(frame_.people, is_absurd);
 
   if (frame_.cut) {
     events_.push_back({TrackEvent::cut, 0, frame_.stamp.time});
@@ -102,6 +107,7 @@ Frame TrackSet::finish(const Association& association) {
   });
 
   last_analysed_ = now();
+  std::erase_if(people, is_absurd);
   frame_.people = std::move(people);
   return frame_;
 }

@@ -56,6 +56,7 @@ TEST(GatedTrack, PostsStartsEndsAndCuts) {
 
 TEST(GatedTrack, LookaheadIsReportedKeepsEventsInOrderAndDrains) {
   const Harness harness("gatedtrack lookahead=500000000");
+  gst_harness_set_live(harness.get(), TRUE);
   EXPECT_EQ(gst_harness_query_latency(harness.get()), GST_SECOND / 2);
   push_all(harness, std::span(walkers).first(10));
   const guint events = gst_harness_events_received(harness.get());
@@ -135,6 +136,7 @@ TEST(GatedTrack, SettingsChangeFromAnotherThreadUnlessTheyAreFixed) {
   EXPECT_THAT(ids_in(harness.pull_frames().back()), testing::ElementsAre(1, 2));
   g_object_set(element.get(), "lookahead", GST_SECOND, nullptr);
   EXPECT_TRUE(harness.pop_message(GST_MESSAGE_WARNING));
+  gst_harness_set_live(harness.get(), TRUE);
   EXPECT_EQ(gst_harness_query_latency(harness.get()), 0);
 }
 

@@ -132,7 +132,7 @@ TEST_F(PoseDetect, OnlyALiveSourceSkipsLateFrames) {
   for (const bool live : {true, false}) {
     const Harness harness("posedetect", caps);
     gst_harness_set_live(harness.get(), live);
-    EXPECT_EQ(gst_harness_query_latency(harness.get()), 200 * GST_MSECOND);
+    EXPECT_EQ(gst_harness_query_latency(harness.get()), live ? 200 * GST_MSECOND : 0);
     harness.push(picture(0));
     gst_harness_set_time(harness.get(), GST_SECOND);
     for (const int number : {1, 30}) harness.push(picture(number));
