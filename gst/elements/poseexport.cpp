@@ -5,6 +5,7 @@
 #include "elements/elements.hpp"
 #include "formats/recorder.hpp"
 #include "support/filter.hpp"
+#include "support/upright.hpp"
 
 namespace followspot {
 namespace {
@@ -19,14 +20,7 @@ class PoseExport : public Filter {
       : Filter(element), announced_(location(element)), recorder_(announced_) {}
 
   GstFlowReturn process(Owned<GstBuffer> buffer) override {
-    const std::vector<Frame*> frames = checked_frames(buffer.get());
-    for (const Frame* frame : frames) record(*frame);
-    if (frames.empty()) {
-      // A mosaic whose cameras are all down, say: the frame still gets its line.
-      Frame frame{.stamp = stream().stamp(), .state = FrameState::skipped};
-      frame.set_size(stream().info().width, stream().info().height);
-      record(std::move(frame));
-    }
+    for (const Frame& frame : upright_frames(checked_frames(buffer.get()), stream())) record(frame);
     return push(std::move(buffer));
   }
 
@@ -39,12 +33,7 @@ class PoseExport : public Filter {
     return location;
   }
 
-  void record(Frame frame) {
-    const Affine upright = stream().upright_from_buffer();
-    transform(frame, upright);
-    frame.width = stream().info().width;
-    frame.height = stream().info().height;
-    if (upright.swaps_axes()) std::swap(frame.width, frame.height);
+  void record(const Frame& frame) {
     recorder_.write(frame);
     if (recorder_.path() == announced_) return;
     announced_ = recorder_.path();
