@@ -44,22 +44,21 @@ struct Memory {
   }
 };
 
-// How far a pair's cost is below the most that it may be; positive only if the cues vouch for the pair.
+// How far a pair's cost is below the most that it may be, or 0 if the two may not match. Appearance decides
+// that, if it has any weight: a skeleton is too noisy to forbid a match, and too common to allow one.
 float saving_of(const Track& track, const Memory& memory, const Cues& cues, const SkeletonOptions& options) {
-  float saving = 0;
-  if (options.appearance_weight > 0) {
-    if (!cues.embedding) return 0;
-    // Each model has distances of its own, so the limit lies between other people's and this person's.
-    const float limit =
-        1 - std::lerp(track.appearance.other_similarity(), track.appearance.own_similarity(), 0.7F);
-    saving = options.appearance_weight * (limit - memory.cosine_distance(*cues.embedding));
-    if (saving <= 0) return 0;
-  }
-  // A skeleton speaks for the pair up to the limit, and against it beyond. A missing one does neither.
-  if (cues.code && memory.code)
-    saving += options.skeleton_weight *
-              (skeleton_limit - std::min((*cues.code - *memory.code).norm(), skeleton_margin));
-  return saving;
+  // Training gives no meaning to a distance beyond the margin, and a missing pose counts as that.
+  const float apart = cues.code && memory.code ? std::min((*cues.code - *memory.code).norm(), skeleton_margin)
+                                               : skeleton_margin;
+  const float by_skeleton = options.skeleton_weight * (skeleton_margin - apart);
+  if (options.appearance_weight == 0) return apart < skeleton_limit ? by_skeleton : 0;
+  if (!cues.embedding) return 0;
+
+  // Each model has distances of its own, so the limit lies between other people's and this person's.
+  const float limit =
+      1 - std::lerp(track.appearance.other_similarity(), track.appearance.own_similarity(), 0.7F);
+  const float distance = memory.cosine_distance(*cues.embedding);
+  return distance < limit ? options.appearance_weight * (limit - distance) + by_skeleton : 0;
 }
 
 // Links tracks with detections in rounds, each among those that the earlier ones have left.
