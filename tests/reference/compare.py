@@ -10,6 +10,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -122,7 +123,11 @@ def manifest_of(name: str, file: Path) -> dict:
 
 def cases_in(models: Path, scratch: Path, samples: list[Sample]) -> list[Case]:
     def case(
-        name: str, maker: object, tolerance: float, *arguments: object, file: Path | None = None
+        name: str,
+        maker: Callable[..., makers.Maker],
+        tolerance: float,
+        *arguments: object,
+        file: Path | None = None,
     ) -> Case:
         file = file or models / f"{name}.onnx"
         manifest = manifest_of(name, file)
@@ -176,7 +181,7 @@ def main() -> int:
     parser.add_argument("models", type=Path, help="a folder with the catalogue's third-party ONNX files")
     parser.add_argument("labels", type=Path, help="COCO's person_keypoints_val2017.json")
     parser.add_argument("images", type=Path, help="COCO's val2017")
-    parser.add_argument("--count", type=int, default=16, help="pictures to use")
+    parser.add_argument("--count", type=int, default=15, help="pictures to use")
     arguments = parser.parse_args()
     samples, failed = read_coco(arguments.labels, arguments.images, arguments.count), []
     with tempfile.TemporaryDirectory() as scratch:

@@ -67,14 +67,14 @@ def paddlex_processors() -> dict[str, Any]:
     """PaddleX's functions for keypoints, without the imports and decorators that need all of Paddle."""
     models = Path(importlib.util.find_spec("paddlex").origin).parent / "inference/models"
     names: dict[str, Any] = {"Number": float, "Kpts": list}
-    exec("import cv2, math, numpy as np; from numpy import ndarray; from typing import *", names)
+    exec("import cv2, math, numpy as np; from numpy import ndarray; from typing import *", names)  # noqa: S102
     wanted = {"rotate_point", "_get_3rd_point", "get_affine_transform"}
     for task in "object_detection", "keypoint_detection":
         for node in ast.parse((models / task / "processors.py").read_text()).body:
             is_definition = isinstance(node, ast.FunctionDef | ast.ClassDef)
             if is_definition and (task == "keypoint_detection" or node.name in wanted):
                 node.decorator_list = []
-                exec(ast.unparse(node), names)
+                exec(ast.unparse(node), names)  # noqa: S102
     return names
 
 
