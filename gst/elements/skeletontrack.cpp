@@ -47,7 +47,7 @@ class SkeletonTrack : public TrackFilter {
 
  private:
   TrackerOptions retune(Associator& associator) override {
-    const auto settings = element().settings<Settings>();
+    auto settings = element().settings<Settings>();
     static_cast<SkeletonAssociator&>(associator).retune(settings);
     return settings;
   }

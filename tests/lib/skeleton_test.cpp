@@ -147,7 +147,8 @@ TEST(SkeletonAssociator, FollowsAJerkOfTheCameraAndAChangeOfSize) {
   std::vector<Frame> frames = as_detected(synthetic_scene({.embeddings = false}));
   const Affine jerk = Affine::translation({300, 0});
   for (size_t i = 30; i < frames.size(); ++i) {
-    for (Person& person : frames[i].people) transform(person, Affine::scaling(1 + i / 60, 1 + i / 60) * jerk);
+    const float scale = i < 60 ? 1 : 2;
+    for (Person& person : frames[i].people) transform(person, Affine::scaling(scale, scale) * jerk);
     if (i >= 60) frames[i].set_size(2 * frames[i].width, 2 * frames[i].height);
   }
   frames[30].now_from_before = jerk;
