@@ -1,0 +1,98 @@
+// What the trackers and the overlay cost for each frame of a made-up scene, and whether that stays flat over a
+// million frames. Arguments choose among the parts: cost, endurance.
+#include <unistd.h>
+
+#include <fstream>
+#include <iostream>
+
+#include "testing/harness.hpp"
+#include "testing/synthetic.hpp"
+
+namespace followspot {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr const char* no_pixels = "video/x-raw,format=GRAY8,width=1,height=1,framerate=30/1";
+
+double milliseconds_to_push(const Harness& harness, const Frame& frame) {
+  auto buffer = harness.buffer_with(frame);
+  const auto start = Clock::now();
+  if (harness.push(std::move(buffer)) != GST_FLOW_OK) throw std::runtime_error(harness.error());
+  const std::chrono::duration<double, std::milli> taken = Clock::now() - start;
+  harness.pull();
+  while (harness.pop_message(GST_MESSAGE_ELEMENT)) {
+  }
+  return taken.count();
+}
+
+void report(const std::string& what, const Harness& harness, const std::vector<Frame>& frames) {
+  std::vector<double> times(frames.size());
+  std::ranges::transform(frames, times.begin(), [&](const Frame& frame) { return milliseconds_to_push(harness, frame); });
+  std::ranges::sort(times);
+  std::cout << std::format("{:36}{:8.2f} ms, 95% under {:.2f}\n", what, times[times.size() / 2], times[times.size() * 95 / 100]);
+}
+
+// Everyone has every cue in every frame, which is the most work that a tracker can be given.
+std::vector<Frame> detections(const SceneOptions& scene) {
+  std::vector<Frame> frames = as_detected(synthetic_scene(scene), {.miss_chance = 0.02F, .seed = scene.seed});
+  for (Frame& frame : frames) frame.embedding_model = "builtin-reid";
+  return frames;
+}
+
+void cost() {
+  for (const char* tracker : {"gatedtrack", "skeletontrack"}) {
+    for (const int people : {10, 50, 200, 1000}) {
+      const int scale = people > 200 ? 2 : 1;
+      report(std::format("{}, {} people", tracker, people), Harness(tracker, no_pixels),
+             detections({.people = people, .seconds = 4.0 / scale, .width = 1920 * scale, .height = 1080 * scale, .person_height = people > 50 ? 120.F : 300.F}));
+    }
+  }
+  for (const int height : {1080, 2160}) {
+    const int width = height * 16 / 9;
+    report(std::format("poseoverlay, 10 people, {}p", height),
+           Harness("poseoverlay", std::format("video/x-raw,format=I420,width={},height={},framerate=30/1", width, height)),
+           synthetic_scene({.people = 10, .width = width, .height = height, .person_height = 0.3F * height}));
+  }
+}
+
+double resident_megabytes() {
+  double size = 0, resident = 0;
+  std::ifstream("/proc/self/statm") >> size >> resident;
+  return resident * double(sysconf(_SC_PAGESIZE)) / 1e6;
+}
+
+// Three new people every ten seconds, each embedded twice a second.
+void endurance(const char* tracker) {
+  constexpr int scenes = 3340, frames_per_scene = 300, reports = 5;
+  const Harness harness(tracker, no_pixels);
+  int64_t number = 0;
+  double total = 0;
+  for (unsigned scene = 1; scene <= scenes; ++scene) {
+    for (Frame& frame : detections({.seconds = frames_per_scene / 30.0, .seed = scene})) {
+      frame.stamp = {number, from_seconds(double(number) / 30)};
+      for (Person& person : frame.people) person.embedding = number % 15 ? nullptr : person.embedding;
+      total += milliseconds_to_push(harness, frame);
+      ++number;
+    }
+    if (scene % (scenes / reports) != 0) continue;
+    const double each = std::exchange(total, 0) * reports / (scenes * frames_per_scene);
+    std::cout << std::format("{}, {:7} frames {:8.3f} ms {:6.1f} MB\n", tracker, number, each, resident_megabytes()) << std::flush;
+  }
+}
+
+}  // namespace
+}  // namespace followspot
+
+int main(int argc, char** argv) try {
+  gst_init(&argc, &argv);
+  const std::vector<std::string_view> parts(argv + 1, argv + argc);
+  if (std::ranges::count(parts, "cost")) followspot::cost();
+  if (std::ranges::count(parts, "endurance")) {
+    for (const char* tracker : {"gatedtrack", "skeletontrack"}) followspot::endurance(tracker);
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
