@@ -6,7 +6,7 @@ endforeach
 
 needs = [gtest_dep, harness_dep, support_dep]
 test_support_dep = declare_dependency(
-  link_whole: static_library(
+  link_with: static_library(
     'test_support',
     'testing/harness.cpp',
     'testing/main.cpp',
@@ -87,3 +87,13 @@ endforeach
 
 # For reference/compare.py, which is run by hand.
 executable('reference_probe', 'reference/probe.cpp', dependencies: [detection_dep, reid_dep], build_by_default: false)
+
+elements_benchmark = executable(
+  'benchmark',
+  'benchmarks/elements.cpp',
+  dependencies: test_support_dep,
+  build_by_default: false,
+)
+foreach part : ['cost', 'endurance']
+  benchmark(part, elements_benchmark, args: part, depends: plugins, env: test_environment, timeout: 0, verbose: true)
+endforeach

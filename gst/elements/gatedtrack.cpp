@@ -48,7 +48,7 @@ class GatedTrack : public TrackFilter {
 
  private:
   TrackerOptions retune(Associator& associator) override {
-    const auto settings = element().settings<Settings>();
+    auto settings = element().settings<Settings>();
     static_cast<GatedAssociator&>(associator).retune(settings);
     return settings;
   }

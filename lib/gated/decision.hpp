@@ -11,7 +11,7 @@ struct Answers {
 };
 
 struct DecisionOptions {
-  float match_threshold = 0.2F;
+  float match_threshold = 0.35F;
   float duplicate_threshold = 0.4F;
 };
 

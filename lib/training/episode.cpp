@@ -1,5 +1,7 @@
 #include "training/episode.hpp"
 
+#include <set>
+
 #include "training/dice.hpp"
 
 namespace followspot {
@@ -100,6 +102,13 @@ void Episode::teach(const Graph& graph, std::span<const int> edges, const Associ
 
   std::vector<uint64_t> persons(tracks.size());
   std::ranges::transform(tracks, persons.begin(), [&](const Track& track) { return person_of(track); });
+  // A newcomer who is really a lost track should give way to it, while no id is at stake yet.
+  std::set<uint64_t> claimed;
+  for (int edge = part_.first_edge; edge < part_.first_edge + part_.edges; ++edge) {
+    const auto track = graph.rows[edge] - part_.first_track;
+    const uint64_t shown = moment.labels[graph.columns[edge] - part_.first_detection].id;
+    if (shown && shown == persons[track] && tracks[track].confirmed()) claimed.insert(shown);
+  }
   for (const uint64_t person : persons) targets.track_weights.push_back(person != 0);
   for (int edge = part_.first_edge; edge < part_.first_edge + part_.edges; ++edge) {
     const auto track = graph.rows[edge] - part_.first_track,
@@ -108,7 +117,9 @@ void Episode::teach(const Graph& graph, std::span<const int> edges, const Associ
     // Whom nobody labelled may still be somebody, and is followed by overlap.
     const bool unlabelled = !label.id && !persons[track] &&
                             iou(moment.frame.people[detection].box, tracks[track].history.last().box) > 0.5F;
-    const bool same = (label.id && label.id == persons[track]) || unlabelled;
+    const bool same = (label.id && label.id == persons[track] &&
+                       (tracks[track].confirmed() || !claimed.contains(label.id))) ||
+                      unlabelled;
     targets.same.push_back(same);
     targets.best.push_back(same && (label.best || unlabelled));
     if (unlabelled) targets.track_weights[graph.rows[edge]] = 1;

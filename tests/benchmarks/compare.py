@@ -64,13 +64,19 @@ def posed(line: str) -> list[Person]:
 
 def similarities(reference: Path, result: Path) -> Iterator[float]:
     """The OKS of each person in the reference with whoever overlaps them in the result."""
-    for first, second in zip(reference.read_text().splitlines(), result.read_text().splitlines(), strict=True):
+    for first, second in zip(
+        reference.read_text().splitlines(), result.read_text().splitlines(), strict=True
+    ):
         for person in posed(first):
             overlaps = [(iou(person["box"], other["box"]), other) for other in posed(second)]
             overlap, other = max(overlaps, key=lambda pair: pair[0], default=(0, person))
             area = 0.53 * person["box"][2] * person["box"][3]
             joints = zip(person["keypoints"], other["keypoints"], SIGMAS, strict=True)
-            each = [math.exp(-(math.dist(a[:2], b[:2]) ** 2) / (8 * area * s * s)) for a, b, s in joints if a[2] >= 0.3]
+            each = [
+                math.exp(-(math.dist(a[:2], b[:2]) ** 2) / (8 * area * s * s))
+                for a, b, s in joints
+                if a[2] >= 0.3
+            ]
             if overlap >= 0.5 and each:
                 yield statistics.fmean(each)
 
@@ -78,11 +84,17 @@ def similarities(reference: Path, result: Path) -> Iterator[float]:
 def element_costs(video: Path, folder: Path, options: list[str]) -> str:
     """From entering each element to leaving it, which includes any wait for a core."""
     log = folder / "trace.log"
-    tracing = {"GST_TRACERS": "latency(flags=element)", "GST_DEBUG": "GST_TRACER:7", "GST_DEBUG_FILE": str(log)}
+    tracing = {
+        "GST_TRACERS": "latency(flags=element)",
+        "GST_DEBUG": "GST_TRACER:7",
+        "GST_DEBUG_FILE": str(log),
+    }
     command = followspot_run([video], folder / "traced.jsonl", options)
     subprocess.run(command, env=os.environ | tracing, check=True, capture_output=True)
     times = defaultdict(list)
-    for name, nanoseconds in re.findall(r"element=\(string\)(pose[a-z]+|reidembed|[a-z]+track)\d*,.*? time=\(guint64\)(\d+)", log.read_text()):
+    for name, nanoseconds in re.findall(
+        r"element=\(string\)(pose[a-z]+|reidembed|[a-z]+track)\d*,.*? time=\(guint64\)(\d+)", log.read_text()
+    ):
         times[name].append(int(nanoseconds) / 1e6)
     return ", ".join(f"{name} {statistics.fmean(values):.2f}" for name, values in times.items())
 

@@ -1,5 +1,5 @@
-// What the trackers and the overlay cost for each frame of a made-up scene, and whether that stays flat over a
-// million frames. Arguments choose among the parts: cost, endurance.
+// What the trackers and the overlay cost for each frame of a made-up scene, and whether that stays flat over
+// a million frames. Arguments choose among the parts: cost, endurance.
 #include <unistd.h>
 
 #include <fstream>
@@ -28,9 +28,11 @@ double milliseconds_to_push(const Harness& harness, const Frame& frame) {
 
 void report(const std::string& what, const Harness& harness, const std::vector<Frame>& frames) {
   std::vector<double> times(frames.size());
-  std::ranges::transform(frames, times.begin(), [&](const Frame& frame) { return milliseconds_to_push(harness, frame); });
+  std::ranges::transform(frames, times.begin(),
+                         [&](const Frame& frame) { return milliseconds_to_push(harness, frame); });
   std::ranges::sort(times);
-  std::cout << std::format("{:36}{:8.2f} ms, 95% under {:.2f}\n", what, times[times.size() / 2], times[times.size() * 95 / 100]);
+  std::cout << std::format("{:36}{:8.2f} ms, 95% under {:.2f}\n", what, times[times.size() / 2],
+                           times[times.size() * 95 / 100]);
 }
 
 // Everyone has every cue in every frame, which is the most work that a tracker can be given.
@@ -45,13 +47,18 @@ void cost() {
     for (const int people : {10, 50, 200, 1000}) {
       const int scale = people > 200 ? 2 : 1;
       report(std::format("{}, {} people", tracker, people), Harness(tracker, no_pixels),
-             detections({.people = people, .seconds = 4.0 / scale, .width = 1920 * scale, .height = 1080 * scale, .person_height = people > 50 ? 120.F : 300.F}));
+             detections({.people = people,
+                         .seconds = 4.0 / scale,
+                         .width = 1920 * scale,
+                         .height = 1080 * scale,
+                         .person_height = people > 50 ? 120.F : 300.F}));
     }
   }
   for (const int height : {1080, 2160}) {
     const int width = height * 16 / 9;
     report(std::format("poseoverlay, 10 people, {}p", height),
-           Harness("poseoverlay", std::format("video/x-raw,format=I420,width={},height={},framerate=30/1", width, height)),
+           Harness("poseoverlay",
+                   std::format("video/x-raw,format=I420,width={},height={},framerate=30/1", width, height)),
            synthetic_scene({.people = 10, .width = width, .height = height, .person_height = 0.3F * height}));
   }
 }
@@ -77,7 +84,9 @@ void endurance(const char* tracker) {
     }
     if (scene % (scenes / reports) != 0) continue;
     const double each = std::exchange(total, 0) * reports / (scenes * frames_per_scene);
-    std::cout << std::format("{}, {:7} frames {:8.3f} ms {:6.1f} MB\n", tracker, number, each, resident_megabytes()) << std::flush;
+    std::cout << std::format("{}, {:7} frames {:8.3f} ms {:6.1f} MB\n", tracker, number, each,
+                             resident_megabytes())
+              << std::flush;
   }
 }
 
