@@ -44,6 +44,9 @@ endforeach
 runtimes = get_option('dependency_prefix') != '' ? get_option('dependency_prefix') : get_option('prefix')
 runtime_libraries = [runtimes / 'lib']
 
+# Installed files find the meta library and the runtimes without LD_LIBRARY_PATH.
+installed_rpath = ':'.join([get_option('prefix') / get_option('libdir')] + runtime_libraries)
+
 onnxruntime_dep = declare_dependency(
   compile_args: '-isystem' + runtimes / 'include/onnxruntime/core/session',
   dependencies: cpp.find_library('onnxruntime', dirs: runtime_libraries),
@@ -61,6 +64,7 @@ torch_dep = declare_dependency(
   ],
 )
 
+subdir('models')
 subdir('lib')
 subdir('gst')
 subdir('tools')

@@ -28,7 +28,7 @@ followspot = executable(
   include_directories: gst_includes,
   dependencies: [base_dep, cli11_dep, hub_dep, json_dep, meta_dep, metrics_dep, pbutils_dep],
   install: true,
-  install_rpath: '$ORIGIN/..' / get_option('libdir'),
+  install_rpath: installed_rpath,
 )
 
 followspot_train = executable(
@@ -39,5 +39,5 @@ followspot_train = executable(
   'train/tracker.cpp',
   dependencies: [cli11_dep, metrics_dep, training_dep],
   install: true,
-  install_rpath: '$ORIGIN/..' / get_option('libdir'),
+  install_rpath: installed_rpath,
 )

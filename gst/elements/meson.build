@@ -1,8 +1,4 @@
-plugin_options = {
-  'install': true,
-  'install_dir': get_option('libdir') / 'gstreamer-1.0',
-  'install_rpath': '$ORIGIN/..',
-}
+plugin_options = shared_options + {'install_dir': get_option('libdir') / 'gstreamer-1.0'}
 
 # These elements stay apart from the networks, so that drawing or exporting does not load libtorch.
 plugins = [

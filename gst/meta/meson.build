@@ -7,7 +7,7 @@ meta_library = shared_library(
   include_directories: meta_includes,
   dependencies: [gst_dep, scene_dep],
   soversion: 0,
-  install: true,
+  kwargs: shared_options,
 )
 meta_dep = declare_dependency(
   link_with: meta_library,
@@ -19,7 +19,7 @@ install_headers('gst/pose/gstposemeta.h', subdir: 'gstreamer-1.0/gst/pose')
 import('pkgconfig').generate(
   name: 'followspot',
   description: 'GstPoseMeta, the metadata of the Followspot elements',
-  libraries: ['-L${libdir}', '-lgstposemeta-1.0'],
+  libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-lgstposemeta-1.0'],
   requires: 'gstreamer-1.0',
   subdirs: 'gstreamer-1.0',
 )

@@ -1,5 +1,3 @@
-installed_models = get_option('prefix') / get_option('datadir') / 'followspot' / 'models'
-
 needs = [imaging_dep, json_dep, gio_dep]
 models_dep = declare_dependency(
   link_with: static_library(

@@ -1,0 +1,9 @@
+# The catalogue: every manifest, and the built-in weights with their cards.
+installed_models = get_option('prefix') / get_option('datadir') / 'followspot' / 'models'
+install_subdir(
+  '.',
+  install_dir: installed_models,
+  strip_directory: true,
+  exclude_directories: ['distil', 'recipes'],
+  exclude_files: 'meson.build',
+)
