@@ -49,6 +49,7 @@ requirements:
     - gst-plugins-good 1.28.*
     - gst-plugins-ugly 1.28.*
     - gst-libav 1.28.*
+    - libtorch * cpu*
     - libopencv * headless*
 
 tests:
