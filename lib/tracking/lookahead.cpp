@@ -2,6 +2,8 @@
 
 #include <ranges>
 
+#include "tracking/smoothing.hpp"
+
 namespace followspot {
 namespace {
 
@@ -29,26 +31,27 @@ void Lookahead::add(Frame frame, double now) {
 void Lookahead::mend(const Sighting& from, const Sighting& to) {
   for (auto& [frame, time] : held_ | std::views::reverse) {
     if (time <= from.time && from.person.id) break;
-    Person* person = find_chain(frame, to.person.chain);
     // Someone who has come back may have been predicted elsewhere, under the same id.
-    std::erase_if(frame.people, [&](const Person& other) {
-      return person && other.id == to.person.id && other.chain != to.person.chain;
-    });
-    person = find_chain(frame, to.person.chain);
+    const bool present = find_chain(frame, to.person.chain);
+    const auto is_stand_in = [&](const Person& other) {
+      return other.id == to.person.id && other.chain != to.person.chain;
+    };
+    if (present || time > from.time) std::erase_if(frame.people, is_stand_in);
+    Person* person = find_chain(frame, to.person.chain);
     if (time <= from.time) {
       if (person) person->id = to.person.id;
       continue;
     }
-    if (std::ranges::any_of(
-            frame.people, [&](const Person& other) { return &other != person && other.id == to.person.id; }))
-      continue;
     const auto t = float((time - from.time) / (to.time - from.time));
     Person between{.box = lerp(from.person.box, to.person.box, t),
                    .score = std::min(from.person.score, to.person.score),
                    .chain = to.person.chain,
                    .id = to.person.id,
                    .predicted = true};
-    if (from.person.pose && to.person.pose) between.pose = lerp(*from.person.pose, *to.person.pose, t);
+    if (from.person.pose && to.person.pose) {
+      between.pose = lerp(*from.person.pose, *to.person.pose, t);
+      fade(*between.pose, std::min(time - from.time, to.time - time));
+    }
     if (person) {
       *person = std::move(between);
     } else if (frame.people.size() < max_people) {

@@ -24,4 +24,9 @@ Pose smooth(const Pose& before, const Pose& measured, const Box& box, Point drif
   return result;
 }
 
+void fade(Pose& pose, double seconds_unseen) {
+  const auto kept = float(std::exp(-std::max(0.0, seconds_unseen - blink_seconds) / 0.25));
+  for (Joint& joint : pose) joint.confidence *= kept;
+}
+
 }  // namespace followspot

@@ -10,4 +10,10 @@ namespace followspot {
 Pose smooth(const Pose& before, const Pose& measured, const Box& box, Point drift, double seconds,
             float strength);
 
+// A miss this short is always bridged, and does not show.
+inline constexpr double blink_seconds = 0.11;
+
+// The joints of someone who stays hidden are a guess, and soon say so.
+void fade(Pose& pose, double seconds_unseen);
+
 }  // namespace followspot

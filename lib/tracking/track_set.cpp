@@ -9,7 +9,7 @@ namespace {
 
 constexpr float least_presence = 0.4F;       // to be worth showing
 constexpr float evidence_to_confirm = 0.5F;  // presence above that, summed over the hits
-constexpr double blink_seconds = 0.11;       // a miss this short is always bridged
+constexpr float presence_to_stay = 0.3F;     // lower, so that someone doubtful does not flicker
 
 bool is_absurd(const Person& person) {
   const auto [x, y, width, height] = person.box;
@@ -95,8 +95,9 @@ Frame TrackSet::finish(const Association& association) {
   for (size_t i = 0; i < tracks_.size(); ++i) {
     const Track& track = tracks_[i];
     const bool seen = track.misses == 0, was_in_view = std::ranges::binary_search(were_in_view, track.serial);
+    const bool present = verdicts[i].presence >= (seen && was_in_view ? presence_to_stay : least_presence);
     const bool blinks = was_in_view && !seen && now() - track.history.last().time < blink_seconds;
-    if (!(seen || track.confirmed()) || !(verdicts[i].presence >= least_presence || blinks)) continue;
+    if (!(seen || track.confirmed()) || !(present || blinks)) continue;
     people.push_back(seen ? track.shown : predicted(track, verdicts[i].box));
     people.back().id = track.id;
     in_view_.push_back(track.serial);
@@ -193,9 +194,7 @@ Person TrackSet::predicted(const Track& track, const Box& box) const {
   if (track.shown.pose) {
     person.pose =
         transformed(*track.shown.pose, Affine::translation(box.centre() - track.shown.box.centre()));
-    // The joints of someone who stays hidden are a guess, and soon say so.
-    const double hidden = track.misses ? std::max(0.0, now() - track.history.last().time - blink_seconds) : 0;
-    for (Joint& joint : *person.pose) joint.confidence *= float(std::exp(-hidden / 0.3));
+    if (track.misses > 0) fade(*person.pose, now() - track.history.last().time);
   }
   return person;
 }
