@@ -64,6 +64,7 @@ foreach name, needs : {
   'tools/track_and_train': [rig_dep],
 
   'pipelines/camera': [rig_dep],
+  'pipelines/leaks': [rig_dep],
   'pipelines/run': [rig_dep],
   'pipelines/run_camera': [rig_dep],
   'pipelines/run_inputs': [rig_dep],

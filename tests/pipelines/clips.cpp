@@ -73,4 +73,14 @@ Outcome ClipTest::draw(const std::string& arguments) {
   return execute(words("followspot run --from-tracks .person.txt " + arguments));
 }
 
+std::string script(const std::string& name) {
+  return std::format("{}/pipelines/{}", g_getenv("FOLLOWSPOT_SOURCE_DIR"), name);
+}
+
+void SampleClip::SetUp() {
+  const Outcome fetched = execute({script("sample-clip")});
+  if (fetched.status != 0) GTEST_SKIP() << fetched.err;
+  path = fetched.out.substr(0, fetched.out.size() - 1);
+}
+
 }  // namespace followspot

@@ -36,6 +36,16 @@ class ClipTest : public testing::Test {
   std::filesystem::path before_ = std::filesystem::current_path();
 };
 
+// The path of a script in pipelines/.
+std::string script(const std::string& name);
+
+// A test with the demo's clip of real people. It is skipped if that cannot be fetched.
+struct SampleClip : ClipTest {
+  void SetUp() override;
+
+  std::string path;
+};
+
 inline void PrintTo(const Outcome& outcome, std::ostream* stream) {
   *stream << "status " << outcome.status << ": " << outcome.err;
 }

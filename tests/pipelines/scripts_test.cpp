@@ -10,21 +10,7 @@ namespace {
 
 using namespace testing;
 
-std::string script(const std::string& name) {
-  return std::format("{}/pipelines/{}", g_getenv("FOLLOWSPOT_SOURCE_DIR"), name);
-}
-
 using Script = CameraTest;
-
-struct SampleClip : ClipTest {
-  void SetUp() override {
-    const Outcome fetched = execute({script("sample-clip")});
-    if (fetched.status != 0) GTEST_SKIP() << fetched.err;
-    path = fetched.out.substr(0, fetched.out.size() - 1);
-  }
-
-  std::string path;
-};
 
 TEST_F(SampleClip, TheDemoKeepsEveryFrameAndFindsThePeople) {
   const std::string tools = std::filesystem::path(g_getenv("FOLLOWSPOT")).parent_path();
