@@ -16,7 +16,7 @@ std::string escaped(const std::string& text, const char* kept) {
   return result;
 }
 
-std::string url_of(const Source& source) {
+std::string url_of(const HubSource& source) {
   const char* chosen = g_getenv("HF_ENDPOINT");
   std::string endpoint = chosen && *chosen ? chosen : "https://huggingface.co";
   while (endpoint.ends_with('/')) endpoint.pop_back();
@@ -39,7 +39,7 @@ void make_writable_folder(const std::filesystem::path& folder) {
 
 }  // namespace
 
-void fetch_model(const Source& source, const std::filesystem::path& destination,
+void fetch_model(const HubSource& source, const std::filesystem::path& destination,
                  const DownloadProgress& progress) {
   make_writable_folder(absolute(destination).parent_path());
   std::string bytes = download(url_of(source), max_model_bytes, progress);

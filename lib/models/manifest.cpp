@@ -99,8 +99,8 @@ void read_input(Fields input, Manifest& manifest) {
     throw Error("'colour' is '{}', but must be rgb or bgr", colour);
 }
 
-Source read_source(Fields fields) {
-  Source source;
+HubSource read_source(Fields fields) {
+  HubSource source;
   fields.required("repository", source.repository);
   fields.required("revision", source.revision);
   fields.required("path", source.path);

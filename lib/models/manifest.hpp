@@ -18,7 +18,7 @@ std::string_view name_of(Role role);
 std::string_view name_of(Family family);
 
 // Where on the hub a model comes from.
-struct Source {
+struct HubSource {
   std::string repository, revision, path;
   std::string sha256;  // of the file at `path`
   std::string member;  // the model's file name inside it, if it is an archive
@@ -41,7 +41,7 @@ struct Manifest {
   int rank = 0;  // the highest is the default
   std::string licence, credit;
   double megabytes = 0;  // 0 if unknown
-  std::optional<Source> source;
+  std::optional<HubSource> source;
 
   Role role() const { return role_of(family); }
 };
