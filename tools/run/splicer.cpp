@@ -24,7 +24,7 @@ struct Splicer {
     const bool begins_frame = has_payload && packet[1] & 0x40 && payload + 3 <= packet_size &&
                               GST_READ_UINT24_BE(packet + payload) == 1;
     const unsigned count = packet[3] & 15;
-    Counter& counter = counters[GST_READ_UINT16_BE(packet + 1) & 0x1FFF];
+    Counter& counter = counters[(packet[1] & 0x1F) << 8 | packet[2]];
     if (begins_frame && count == 0) counter.shift = counter.next;
     packet[3] = (packet[3] & 0xF0) | ((count + counter.shift) & 15);
     if (has_payload) counter.next = (packet[3] + 1) & 15;

@@ -13,7 +13,8 @@ namespace {
 // Follows `path` through the atoms between two offsets, to a handler whose subtype is "tmcd".
 bool leads_to_timecode(std::istream& file, uint64_t at, uint64_t end,
                        std::span<const std::string_view> path) {
-  for (std::array<char, 20> head{}; file.seekg(std::streamoff(at)).read(head.data(), head.size());) {
+  for (alignas(8) std::array<char, 20> head{};
+       file.seekg(std::streamoff(at)).read(head.data(), head.size());) {
     uint64_t size = GST_READ_UINT32_BE(head.data());
     if (size == 1) size = GST_READ_UINT64_BE(&head[8]);
     if (size < 8 || size > end - at) break;
