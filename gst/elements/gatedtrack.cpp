@@ -26,7 +26,8 @@ PropertyTable properties() {
                "0.3 for the built-in ones)",
                &Settings::alpha, -1, 1)
           .live()
-          .add("match-threshold", "Lowest probability at which a detection continues a track",
+          .add("match-threshold",
+               "Lowest probability at which a detection continues a track; up to 0.2 more for a lost one",
                &Settings::match_threshold, 0, 1)
           .live()
           .add("duplicate-threshold",

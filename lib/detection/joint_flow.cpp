@@ -1,8 +1,8 @@
 #include "detection/joint_flow.hpp"
 
-#include <numeric>
 #include <opencv2/video/tracking.hpp>
 
+#include "base/statistics.hpp"
 #include "detection/pose_estimator.hpp"
 #include "imaging/sampler.hpp"
 
@@ -14,13 +14,6 @@ constexpr Box pixel_centres{-0.5F, -0.5F, width, height};
 
 cv::Mat image_of(const Patch& patch) {
   return {height, width, CV_8U, const_cast<uint8_t*>(patch.pixels.data())};
-}
-
-// The mean of the middle half, which a swinging limb or a misplaced joint does not move.
-float typical(std::vector<float> values) {
-  std::ranges::sort(values);
-  const size_t trim = values.size() / 4;
-  return std::reduce(values.begin() + trim, values.end() - trim) / float(values.size() - 2 * trim);
 }
 
 }  // namespace

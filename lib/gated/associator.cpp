@@ -41,7 +41,8 @@ Association GatedAssociator::associate(const Situation& situation) {
                                       options_.alpha < 0 ? std::nullopt : std::optional(options_.alpha));
   if (output.memory.defined()) state_->memory = output.memory;
   const Answers answers = output.answers();
-  return decide(situation, graph, whole, answers, choose_edges(graph, whole, answers, options_), options_);
+  return decide(situation, graph, whole, answers, choose_edges(situation, graph, whole, answers, options_),
+                options_);
 }
 
 }  // namespace followspot

@@ -35,13 +35,17 @@ int new_memory(const Graph& graph, int detection) {
 
 }  // namespace
 
-std::vector<int> choose_edges(const Graph& graph, const Graph::Part& part, const Answers& answers,
-                              const DecisionOptions& options) {
+std::vector<int> choose_edges(const Situation& situation, const Graph& graph, const Graph::Part& part,
+                              const Answers& answers, const DecisionOptions& options) {
   std::vector<Pairing> pairings;
   for (int edge = part.first_edge; edge < part.first_edge + part.edges; ++edge) {
-    pairings.push_back({int(graph.rows[edge] - part.first_track),
-                        int(graph.columns[edge] - part.first_detection),
-                        std::sqrt(answers.match[edge] * answers.choice[edge]) - options.match_threshold});
+    const int track = int(graph.rows[edge] - part.first_track);
+    // Training shows far more returns than life does, so the longer a track is lost, the more it must
+    // convince.
+    const double lost = situation.now - situation.step - situation.tracks[track].history.last().time;
+    const double threshold = options.match_threshold + 0.1 * std::clamp(lost, 0.0, 2.0);
+    pairings.push_back({track, int(graph.columns[edge] - part.first_detection),
+                        std::sqrt(answers.match[edge] * answers.choice[edge]) - threshold});
   }
   std::vector<int> edges(part.tracks, -1);
   for (const int chosen : assign(pairings)) edges[pairings[chosen].row] = part.first_edge + chosen;

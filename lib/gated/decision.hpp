@@ -16,8 +16,8 @@ struct DecisionOptions {
 };
 
 // For each track of `part`, the edge that the Hungarian assignment gives it, or -1.
-std::vector<int> choose_edges(const Graph& graph, const Graph::Part& part, const Answers& answers,
-                              const DecisionOptions& options);
+std::vector<int> choose_edges(const Situation& situation, const Graph& graph, const Graph::Part& part,
+                              const Answers& answers, const DecisionOptions& options);
 
 // Turns those edges into verdicts. Of the other detections, duplicates are removed and people start tracks.
 Association decide(const Situation& situation, const Graph& graph, const Graph::Part& part,

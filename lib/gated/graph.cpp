@@ -37,24 +37,28 @@ struct Outlook {
   double gap;
   Motion quick, steady;
   Box last, near, far;  // if it stood still, kept its latest course, or kept its general course
+  Box swept;            // if it kept its course within the crowd
   std::array<const Observation*, lags.size()> past{};
   std::optional<Pose> pose;
 
-  Outlook(const Track& track, double now)
+  Outlook(const Track& track, const Situation& situation)
       : track(track),
-        gap(now - track.history.last().time),
+        gap(situation.now - track.history.last().time),
         quick(track.history.motion(0.05)),
         steady(track.history.motion(0.4)),
         last(track.history.last().box),
         near(quick.after(gap, 0.3)),
-        far(steady.after(gap, 4)) {
+        far(steady.after(gap, 4)),
+        swept(Affine::translation(situation.crowd_shift)(track.history.motion_in_crowd().after(gap, 20))) {
     std::ranges::transform(lags, past.begin(), [&](double lag) { return &track.history.before(lag); });
     if (track.pose) pose = transformed(*track.pose, Affine::translation(near.centre() - last.centre()));
   }
 
   // Small for a likely match.
   float distance(const Box& box) const {
-    const float apart = std::min(length(box.centre() - near.centre()), length(box.centre() - far.centre()));
+    const Point at = box.centre();
+    const float apart =
+        std::min({length(at - near.centre()), length(at - far.centre()), length(at - swept.centre())});
     return (apart + 0.5F * std::abs(box.height - far.height)) / std::max(scale_of(far), scale_of(box));
   }
 };
@@ -94,6 +98,8 @@ void describe_track(Row row, const Outlook& outlook, const Situation& situation)
   const Observation& last = track.history.last();
   row.add(side_offsets(outlook.near, outlook.far));
   row.add(side_offsets(outlook.last, outlook.far));
+  row.add(side_offsets(outlook.swept, outlook.far));
+  row.add(situation.crowd_shift.x / outlook.far.width, situation.crowd_shift.y / outlook.far.height);
   for (const Observation* past : outlook.past) {
     row.add(side_offsets(past->box, outlook.last));
     row.add(last.time - past->time);
@@ -123,7 +129,7 @@ void describe_edge(Row row, const Outlook& outlook, const Person& person) {
   const Oks similarity = posed ? oks(*outlook.pose, *person.pose, box) : Oks{};
   row.add(iou(outlook.near, box), similarity.shared, similarity.first, similarity.second);
 
-  for (const Box& expected : {outlook.near, outlook.far, outlook.last}) {
+  for (const Box& expected : {outlook.near, outlook.far, outlook.last, outlook.swept}) {
     row.add(side_offsets(expected, box));
     row.add(1 - iou(expected, box));
   }
@@ -201,7 +207,7 @@ Graph::Part Graph::add(const Situation& situation, const GatedConfig& config) {
     frames.push_back(part.first_detection);
   }
   for (const Track& track : situation.tracks) {
-    const Outlook outlook(track, situation.now);
+    const Outlook outlook(track, situation);
     for (const int detection : candidates(outlook, frame.people, config.candidates)) {
       describe_edge({edges, edge_features}, outlook, frame.people[detection]);
       rows.push_back(track_count());

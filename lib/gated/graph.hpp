@@ -11,7 +11,7 @@ struct Graph {
   // An edge's features begin with the paper's four similarities. Then, for edges and tracks alike, come the
   // four sides of a second opinion on the box.
   static constexpr int paper_features = 4;
-  static constexpr int edge_features = 48, track_features = 54, detection_features = 16;
+  static constexpr int edge_features = 53, track_features = 60, detection_features = 16;
 
   // One frame's share.
   struct Part {

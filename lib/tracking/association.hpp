@@ -32,6 +32,7 @@ struct Situation {
   const Frame& frame;  // its people are the detections
   double now;          // in seconds
   double step;         // since the last analysed frame
+  Point crowd_shift;   // how far everyone together is expected to have moved since then
 };
 
 struct Verdict {

@@ -9,7 +9,7 @@ Box Motion::after(double seconds, double persistence) const {
 }
 
 void History::add(const Observation& observation) {
-  constexpr double span = 1.5, finest_step = 0.025;
+  constexpr double span = 2.5, finest_step = 0.025;
   constexpr size_t fewest = 4;
   // At high frame rates only some are kept, so that the work and the span stay the same.
   if (observations_.size() > 2 && observations_[1].time - observations_[2].time < finest_step)
@@ -23,22 +23,26 @@ void History::follow_camera(const Affine& now_from_before) {
   for (Observation& observation : observations_) observation.box = now_from_before(observation.box);
 }
 
+void History::follow_crowd(Point shift) {
+  for (Observation& observation : observations_) observation.swept = observation.swept + shift;
+}
+
 const Observation& History::before(double seconds) const {
   const auto found = std::ranges::find_if(
       observations_, [&](const Observation& o) { return last().time - o.time >= seconds; });
   return found == observations_.end() ? observations_.back() : *found;
 }
 
-Motion History::motion(double seconds) const {
+Motion History::fit(double seconds, float with_crowd) const {
   float total = 0, sum_t = 0, sum_tt = 0;
   Eigen::Array4f sum_x = Eigen::Array4f::Zero(), sum_tx = sum_x;
   const Point origin = last().box.centre();
   seconds = std::max(seconds, std::min(last().time - before(1e-6).time, 0.3));  // a low frame rate widens it
-  for (const auto& [time, box, score] : observations_) {
+  for (const auto& [time, box, score, swept] : observations_) {
     const auto t = float(time - last().time);
     if (t < -5 * seconds) break;
     const float weight = std::exp(t / float(seconds)) * (0.1F + score * score);
-    const Point centre = box.centre() - origin;
+    const Point centre = box.centre() + swept * with_crowd - origin;
     const Eigen::Array4f x(centre.x, centre.y, box.width, box.height);
     total += weight;
     sum_t += weight * t;

@@ -10,6 +10,7 @@ struct Observation {
   double time = 0;  // in seconds
   Box box;
   float score = 0;
+  Point swept;  // how far the crowd has moved since
 };
 
 // A straight line through recent observations.
@@ -21,20 +22,25 @@ struct Motion {
   Box after(double seconds, double persistence) const;
 };
 
-// The last second or so of a track's boxes, in the present picture's coordinates.
+// The last few seconds of a track's boxes, in the present picture's coordinates.
 class History {
  public:
   void add(const Observation& observation);
   void follow_camera(const Affine& now_from_before);
+  void follow_crowd(Point shift);
 
   const Observation& last() const { return observations_.front(); }
   // The newest that is at least this much older than the last, or else the oldest.
   const Observation& before(double seconds) const;
   // By least squares, with weights that fade over `seconds`.
-  Motion motion(double seconds) const;
+  Motion motion(double seconds) const { return fit(seconds, 0); }
+  // The long-term course, as seen by a camera that moves with the crowd.
+  Motion motion_in_crowd() const { return fit(0.8, 1); }
   float mean_score() const;
 
  private:
+  Motion fit(double seconds, float with_crowd) const;
+
   std::deque<Observation> observations_;  // the newest first
 };
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/statistics.hpp"
 #include "tracking/smoothing.hpp"
 
 namespace followspot {
@@ -61,10 +62,34 @@ Situation TrackSet::begin(Frame frame) {
     transform(track.shown, motion);
     if (track.pose) track.pose = transformed(*track.pose, motion);
   }
-  return {tracks_, frame_, now, now > last_analysed_ ? now - last_analysed_ : timeline_.step()};
+  return {tracks_, frame_, now, step(), crowd_velocity_ * float(std::min(step(), 0.3))};
+}
+
+double TrackSet::step() const { return now() > last_analysed_ ? now() - last_analysed_ : timeline_.step(); }
+
+// When everyone strays from their course together, it is the camera that moved, and it has taken those who
+// are hidden along too. With boxes alone this is all that is known of it.
+void TrackSet::follow_crowd(const Association& association) {
+  constexpr size_t enough = 15;
+  constexpr float share = 0.95F;  // the rest leaks away, or errors would add up for ever
+  std::vector<float> across, down;
+  for (size_t i = 0; i < tracks_.size() && across.size() < enough; ++i) {
+    const int detection = association.tracks[i].detection;
+    if (detection < 0 || tracks_[i].misses > 0 || !tracks_[i].confirmed()) continue;
+    const History& history = tracks_[i].history;
+    const Point stray = frame_.people[detection].box.centre() - history.last().box.centre() -
+                        history.motion_in_crowd().velocity * float(step());
+    across.push_back(stray.x);
+    down.push_back(stray.y);
+  }
+  const Point shift = across.size() < 2 ? Point{} : Point{typical(across), typical(down)} * share;
+  for (Track& track : tracks_) track.history.follow_crowd(shift);
+  crowd_velocity_ =
+      crowd_velocity_ + (shift * float(1 / step()) - crowd_velocity_) * float(-std::expm1(-step() / 0.05));
 }
 
 Frame TrackSet::finish(const Association& association) {
+  follow_crowd(association);
   std::vector<Verdict> verdicts = association.tracks;
   for (const Verdict& birth : association.births) {
     if (frame_.state != FrameState::detected || tracks_.size() == max_people) break;
@@ -210,6 +235,7 @@ void TrackSet::retire_if(const std::function<bool(const Track&)>& is_over) {
 void TrackSet::end_all() {
   retire_if([](const Track&) { return true; });
   gallery_ = {};
+  crowd_velocity_ = {};
 }
 
 std::vector<TrackEvent> TrackSet::take_events() { return std::exchange(events_, {}); }

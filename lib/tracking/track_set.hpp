@@ -44,6 +44,8 @@ class TrackSet {
   std::vector<TrackEvent> take_events();
 
  private:
+  void follow_crowd(const Association& association);
+  double step() const;
   void observe(Track& track, const Verdict& verdict) const;
   void compare_appearances(const std::vector<int>& detection_of_track);
   void confirm(Track& track);
@@ -53,6 +55,7 @@ class TrackSet {
   TrackOptions options_;
   Timeline timeline_;
   double last_analysed_ = 0;
+  Point crowd_velocity_;
   Frame frame_;
   std::vector<Track> tracks_;
   std::vector<uint64_t> in_view_;  // the serials given out for the last analysed frame

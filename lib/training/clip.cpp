@@ -1,6 +1,8 @@
 #include "training/clip.hpp"
 
+#include <map>
 #include <set>
+#include <utility>
 
 #include "geometry/assignment.hpp"
 #include "reid/rota.hpp"
@@ -14,17 +16,23 @@ constexpr float least_score = 0.1F;
 
 // Which of the sequence's frames make the clip: any stride, forwards or backwards, now and then with one
 // dropped.
-std::vector<int> draw_frames(const Sequence& sequence, int scored, Dice dice) {
+std::vector<int> draw_frames(const Sequence& sequence, std::span<const Absence> absences, int scored,
+                             Dice dice) {
   const int longest = std::max(1, int(sequence.rate / 5));
   const int stride =
       dice.chance(0.55F) ? 1 : 1 + dice.below(dice.chance(0.8F) ? std::min(longest, 3) : longest);
-  const int count = scored + int(dice.between(0, 1) * dice.between(1, 4) * sequence.rate / stride) + 2;
+  int count = scored + int(dice.between(0.2F, 1) * dice.between(1, 4) * sequence.rate / stride) + 2;
   const int length = int(sequence.truth.size()), direction = dice.chance(0.4F) ? -1 : 1;
   const float drop = dice.chance(0.1F) ? 0.2F : 0;
 
   std::vector<int> frames;
-  const int last = std::min(length - 1, stride * std::min(scored, 4) + dice.below(length));
-  for (int at = last; at >= 0 && std::ssize(frames) < count; at -= stride) {
+  int last = stride * std::min(scored, 4) + dice.below(length);
+  if (!absences.empty() && dice.chance(0.3F)) {
+    const auto [before, after] = absences[dice.below(absences.size())];
+    last = (direction > 0 ? after : length - 1 - before) + stride * (2 + dice.below(scored - 2));
+    count += (after - before + int(sequence.rate / 2)) / stride;
+  }
+  for (int at = std::min(last, length - 1); at >= 0 && std::ssize(frames) < count; at -= stride) {
     const int frame = direction > 0 ? at : length - 1 - at;
     if (sequence.labelled(frame) && !dice.chance(drop)) frames.push_back(frame);
   }
@@ -37,6 +45,16 @@ Affine camera_between(const Sequence& sequence, int from, int to) {
   for (int i = std::min(from, to) + 1; i <= std::max(from, to); ++i)
     motion = sequence.detections[i].now_from_before * motion;
   return to > from ? motion : motion.inverse();
+}
+
+std::vector<Truth> truth_in(const Sequence& sequence, size_t frame) {
+  std::vector<Truth> truth;
+  for (const Person& person : sequence.truth[frame].people) truth.push_back({person.id, person.box, true});
+  if (sequence.ignored.empty()) return truth;
+  for (const Person& person : sequence.ignored[frame].people) {
+    if (person.score > 0) truth.push_back({person.id + (uint64_t{1} << 32), person.box, false});
+  }
+  return truth;
 }
 
 Clip cut_out(const Sequence& sequence, const std::vector<int>& frames, bool simulated, Dice dice) {
@@ -54,13 +72,8 @@ Clip cut_out(const Sequence& sequence, const std::vector<int>& frames, bool simu
     transform(frame, change);
     if (!sized) frame.viewport = {};
 
-    for (const Person& person : sequence.truth[index].people)
-      moment.truth.push_back({person.id, change(person.box), true});
-    if (sequence.ignored.empty()) continue;
-    for (const Person& person : sequence.ignored[index].people) {
-      if (person.score > 0)
-        moment.truth.push_back({person.id + (uint64_t{1} << 32), change(person.box), false});
-    }
+    moment.truth = truth_in(sequence, index);
+    for (Truth& truth : moment.truth) truth.box = change(truth.box);
   }
   return clip;
 }
@@ -92,15 +105,20 @@ void thin_crowd(Clip& clip, Dice dice) {
   }
 }
 
-// Some people go undetected for a while, and come back within the scored frames.
+// Some people go undetected for a while, and come back within the scored frames. Others vanish for good, or
+// turn up late: without them, every newcomer near a lost track would be that person.
 void hide_some(Clip& clip, int scored, Dice dice) {
-  const float share = dice.chance(0.3F) ? 0 : dice.between(0, 0.35F);
+  const float share = dice.chance(0.3F) ? 0 : dice.between(0, 0.6F);
   for (const Truth person : std::vector(clip.back().truth)) {
     if (!dice.chance(share)) continue;
-    const int back = int(clip.size()) - 1 - dice.below(std::min<size_t>(scored, clip.size()));
-    const Time gone = clip[back].frame.stamp.time - from_seconds(2.5 * std::pow(dice.between(0.1F, 1), 2.5));
+    const int kind = dice.below(3);
+    const bool vanishes = kind == 1, turns_up = kind == 2;
+    const int back =
+        int(clip.size()) - (vanishes ? 0 : 1 + dice.below(std::min<size_t>(scored, clip.size())));
+    const Time gone = clip[back - vanishes].frame.stamp.time -
+                      from_seconds(2.5 * std::pow(dice.between(0.1F, 1), vanishes ? 1 : 2));
     for (Moment& moment : std::span(clip).first(back)) {
-      if (moment.frame.stamp.time < gone) continue;
+      if (moment.frame.stamp.time < gone && !turns_up) continue;
       keep_where(moment, [&](const Person&, Label label) { return label.id != person.id; });
       for (Truth& truth : moment.truth) truth.counts &= truth.id != person.id;
     }
@@ -188,10 +206,28 @@ std::vector<Label> label_detections(const std::vector<Person>& detections, const
   return labels;
 }
 
-Clip draw_clip(const Sequence& sequence, const ClipOptions& options, std::mt19937& random) {
+std::vector<Absence> find_absences(const Sequence& sequence) {
+  std::vector<Absence> absences;
+  std::map<uint64_t, int> last_seen;
+  for (int frame = 0; frame < std::ssize(sequence.detections); ++frame) {
+    const std::vector<Person>& people = sequence.detections[frame].people;
+    const std::vector<Label> labels = label_detections(people, truth_in(sequence, frame));
+    for (size_t i = 0; i < labels.size(); ++i) {
+      if (!labels[i].best || people[i].score < 0.45F) continue;
+      const int before = std::exchange(last_seen.try_emplace(labels[i].id, frame).first->second, frame);
+      const double seconds = (frame - before) / sequence.rate;
+      if (seconds > 0.3 && seconds < 4) absences.push_back({before, frame});
+    }
+  }
+  return absences;
+}
+
+Clip draw_clip(const Sequence& sequence, std::span<const Absence> absences, const ClipOptions& options,
+               std::mt19937& random) {
   const Dice dice{random};
-  const bool simulated = sequence.detections.empty();
-  Clip clip = cut_out(sequence, draw_frames(sequence, options.scored_frames, dice), simulated, dice);
+  const bool simulated = sequence.detections.empty() || dice.chance(0.12F);
+  Clip clip =
+      cut_out(sequence, draw_frames(sequence, absences, options.scored_frames, dice), simulated, dice);
   if (clip.empty()) return clip;
   if (simulated) simulate_detector(clip, dice);
 

@@ -35,7 +35,15 @@ struct ClipOptions {
   int embedding_size = 128;
 };
 
-Clip draw_clip(const Sequence& sequence, const ClipOptions& options, std::mt19937& random);
+// Frames in which the detector last and next saw someone. Such returns are rare, and decide most identities.
+struct Absence {
+  int before, after;
+};
+std::vector<Absence> find_absences(const Sequence& sequence);
+
+// Some of the clips span one of the `absences`.
+Clip draw_clip(const Sequence& sequence, std::span<const Absence> absences, const ClipOptions& options,
+               std::mt19937& random);
 
 std::vector<Label> label_detections(const std::vector<Person>& detections, const std::vector<Truth>& truth);
 

@@ -79,7 +79,7 @@ void Episode::begin(Graph& graph, const GatedConfig& config) {
 }
 
 void Episode::finish(const Graph& graph, const Answers& answers, Targets& targets) {
-  std::vector<int> edges = choose_edges(graph, part_, answers, {});
+  std::vector<int> edges = choose_edges(*situation_, graph, part_, answers, {});
   teach(graph, edges, decide(*situation_, graph, part_, answers, edges, {}), targets);
   if (!own_decisions_) {
     const std::vector<int> matches = true_matches(clip_[next_]);

@@ -47,7 +47,7 @@ class Episode {
   Clip clip_;
   size_t next_ = 0;
   bool own_decisions_;
-  TrackSet tracks_{{.max_age = from_seconds(3), .memory = Time(0), .smoothing = 0}};
+  TrackSet tracks_{{.max_age = from_seconds(3.5), .memory = Time(0), .smoothing = 0}};
   std::optional<Situation> situation_;
   Graph::Part part_{};
   // For each track's serial, fading votes for the people whom it has followed.

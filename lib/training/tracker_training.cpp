@@ -19,6 +19,7 @@ class Batch {
     for (const DataSet& set : data) {
       std::vector<double> weights;
       for (const Sequence& sequence : set) {
+        absences_[&sequence] = find_absences(sequence);
         double people = 0;
         for (const Frame& frame : sequence.truth) people += double(frame.people.size());
         weights.push_back(std::sqrt(people + 1));  // a long sequence is more, but much of it is the same
@@ -58,7 +59,8 @@ class Batch {
     const size_t set = random() % data_.size();
     ClipOptions options = options_;
     options.scored_frames += int(random() % 8);  // so that the episodes fall out of step
-    episode.emplace(draw_clip(data_[set][choosers_[set](random)], options, random), options.scored_frames,
+    const Sequence& sequence = data_[set][choosers_[set](random)];
+    episode.emplace(draw_clip(sequence, absences_.at(&sequence), options, random), options.scored_frames,
                     random);
   }
 
@@ -66,6 +68,7 @@ class Batch {
   const GatedTransformer& network_;
   ClipOptions options_;
   std::vector<std::discrete_distribution<size_t>> choosers_;
+  std::map<const Sequence*, std::vector<Absence>> absences_;
   std::vector<std::optional<Episode>> episodes_;
   at::Tensor memory_;
 };
@@ -84,7 +87,7 @@ void train_tracker(const std::vector<DataSet>& data, const TrackerTraining& trai
 
   // Clips with the network's own kind of embedding exercise the recurrent path, so they are unrolled.
   constexpr int unrolled = 3;
-  Batch plain(data, *network, training.batch_frames, {12, "", config.embedding_size});
+  Batch plain(data, *network, training.batch_frames, {8, "", config.embedding_size});
   Batch native(data, *network, std::max(1, training.batch_frames / unrolled),
                {24, config.embedding_model, config.embedding_size});
   optimise(*network, schedule, nlohmann::json{config, training.attention_losses}.dump(), [&](int step) {

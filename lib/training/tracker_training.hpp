@@ -7,7 +7,7 @@
 namespace followspot {
 
 struct TrackerTraining {
-  Schedule schedule{.steps = 12000, .learning_rate = 3e-3, .weight_decay = 0.05};
+  Schedule schedule{.steps = 20000, .learning_rate = 3e-3, .weight_decay = 0.05};
   GatedConfig config;
   bool attention_losses = true;
   int batch_frames = 48;

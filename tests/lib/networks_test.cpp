@@ -155,9 +155,9 @@ TEST_F(Paper, AssignmentIsHungarianAndDuplicatesAreRemoved) {
   const std::vector<float> m{0.55, 0.9, 0.45, 0.1, 0.45, 0, 0, 0, 0, 0, 0, 0};
   const Answers answers{.match = m, .choice = m};
   const Graph::Part part{0, tracks, 0, detections, 0, tracks * detections};
-  const std::vector<int> edges = choose_edges(graph, part, answers, {});
-  EXPECT_THAT(edges, testing::ElementsAre(1, 4, -1));
   const Situation situation{known, frame, 0, 0};
+  const std::vector<int> edges = choose_edges(situation, graph, part, answers, {});
+  EXPECT_THAT(edges, testing::ElementsAre(1, 4, -1));
   EXPECT_THAT(decide(situation, graph, part, answers, edges, {}).births,
               testing::ElementsAre(testing::Field(&Verdict::detection, 3)));
   EXPECT_EQ(decide(situation, graph, part, answers, edges, {.duplicate_threshold = 0.5F}).births.size(), 2);
