@@ -72,13 +72,10 @@ Errand::~Errand() {
 
 void add_batches(Jobs& jobs, int count, int limit, const std::function<void(int, int)>& batch) {
   static const int cores = core_count();
-  // Batches shrink towards the end, so that the cores finish together. A GPU's large ones are left whole.
-  for (int begin = 0; begin < count;) {
-    const int left = count - begin;
-    const int end = begin + (limit > 16 ? std::min(left, limit) : std::clamp(left / cores, 1, limit));
-    jobs.emplace_back([=] { batch(begin, end); });
-    begin = end;
-  }
+  // Only a GPU takes large batches, and it gains nothing from splitting them.
+  const int size = limit > 16 ? limit : std::min((count + cores - 1) / cores, limit);
+  for (int begin = 0; begin < count; begin += size)
+    jobs.emplace_back([=] { batch(begin, std::min(begin + size, count)); });
 }
 
 }  // namespace followspot

@@ -16,6 +16,13 @@ Ort::Env& environment() {
 
 std::string first_line(std::string_view text) { return std::string(text.substr(0, text.find('\n'))); }
 
+// The runtime's messages begin with its own source files and signatures, and end with the cause.
+std::string cause(std::string_view text) {
+  const std::string line = first_line(text);
+  const size_t mark = line.rfind(" : ");
+  return mark == std::string::npos ? line : line.substr(mark + 3);
+}
+
 std::string describe(std::span<const int64_t> shape) {
   std::string text;
   for (const int64_t size : shape)
@@ -63,7 +70,7 @@ struct Network::Session {
       if (device.kind != Device::cpu) session = open(file, device.index), on_gpu = true;
     } catch (const Ort::Exception& error) {
       if (device.kind == Device::cuda)
-        throw Error("cuda:{} cannot run {}: {}", device.index, file.string(), first_line(error.what()));
+        throw Error("cuda:{} cannot run {}: {}", device.index, file.filename().string(), cause(error.what()));
     }
     try {
       if (!on_gpu) session = open(file, std::nullopt);

@@ -99,7 +99,7 @@ void thin_crowd(Clip& clip, Dice dice) {
   std::set<uint64_t> far;
   for (const Truth& person : std::span(people).subspan(most_people)) far.insert(person.id);
   for (Moment& moment : clip) {
-    keep_where(moment, [&](const Person& person, Label label) {
+    keep_where(moment, [&](const Person& person, Attribution label) {
       return label.id ? !far.contains(label.id) : length(person.box.centre() - centre) < radius;
     });
   }
@@ -119,7 +119,7 @@ void hide_some(Clip& clip, int scored, Dice dice) {
                       from_seconds(2.5 * std::pow(dice.between(0.1F, 1), vanishes ? 1 : 2));
     for (Moment& moment : std::span(clip).first(back)) {
       if (moment.frame.stamp.time < gone && !turns_up) continue;
-      keep_where(moment, [&](const Person&, Label label) { return label.id != person.id; });
+      keep_where(moment, [&](const Person&, Attribution label) { return label.id != person.id; });
       for (Truth& truth : moment.truth) truth.counts &= truth.id != person.id;
     }
   }
@@ -188,8 +188,9 @@ const Truth* Moment::find(uint64_t id) const {
   return found == truth.end() ? nullptr : &*found;
 }
 
-std::vector<Label> label_detections(const std::vector<Person>& detections, const std::vector<Truth>& truth) {
-  std::vector<Label> labels(detections.size());
+std::vector<Attribution> label_detections(const std::vector<Person>& detections,
+                                          const std::vector<Truth>& truth) {
+  std::vector<Attribution> labels(detections.size());
   std::vector<Pairing> pairings;
   for (int i = 0; i < std::ssize(detections); ++i) {
     float most = 0.45F;
@@ -211,7 +212,7 @@ std::vector<Absence> find_absences(const Sequence& sequence) {
   std::map<uint64_t, int> last_seen;
   for (int frame = 0; frame < std::ssize(sequence.detections); ++frame) {
     const std::vector<Person>& people = sequence.detections[frame].people;
-    const std::vector<Label> labels = label_detections(people, truth_in(sequence, frame));
+    const std::vector<Attribution> labels = label_detections(people, truth_in(sequence, frame));
     for (size_t i = 0; i < labels.size(); ++i) {
       if (!labels[i].best || people[i].score < 0.45F) continue;
       const int before = std::exchange(last_seen.try_emplace(labels[i].id, frame).first->second, frame);

@@ -14,14 +14,14 @@ struct Truth {
 };
 
 // Whom a detection shows.
-struct Label {
+struct Attribution {
   uint64_t id = 0;    // 0 for nobody
   bool best = false;  // and not a duplicate
 };
 
 struct Moment {
   Frame frame;  // of detections
-  std::vector<Label> labels;
+  std::vector<Attribution> labels;
   std::vector<Truth> truth;
 
   const Truth* find(uint64_t id) const;
@@ -45,6 +45,7 @@ std::vector<Absence> find_absences(const Sequence& sequence);
 Clip draw_clip(const Sequence& sequence, std::span<const Absence> absences, const ClipOptions& options,
                std::mt19937& random);
 
-std::vector<Label> label_detections(const std::vector<Person>& detections, const std::vector<Truth>& truth);
+std::vector<Attribution> label_detections(const std::vector<Person>& detections,
+                                          const std::vector<Truth>& truth);
 
 }  // namespace followspot

@@ -36,7 +36,7 @@ std::vector<int> Episode::true_matches(const Moment& moment) const {
     const uint64_t person = person_of(track);
     int found = -1;
     for (int i = 0; i < std::ssize(moment.labels); ++i) {
-      const Label label = moment.labels[i];
+      const Attribution label = moment.labels[i];
       const bool fits = person
                             ? label.best && label.id == person
                             : !label.id && iou(moment.frame.people[i].box, track.history.last().box) > 0.5F;
@@ -113,7 +113,7 @@ void Episode::teach(const Graph& graph, std::span<const int> edges, const Associ
   for (int edge = part_.first_edge; edge < part_.first_edge + part_.edges; ++edge) {
     const auto track = graph.rows[edge] - part_.first_track,
                detection = graph.columns[edge] - part_.first_detection;
-    const Label label = moment.labels[detection];
+    const Attribution label = moment.labels[detection];
     // Whom nobody labelled may still be somebody, and is followed by overlap.
     const bool unlabelled = !label.id && !persons[track] &&
                             iou(moment.frame.people[detection].box, tracks[track].history.last().box) > 0.5F;
@@ -159,7 +159,7 @@ void Episode::advance(const Association& association) {
   for (const Track& track : tracks_.tracks()) {
     if (track.misses > 0) continue;
     const auto seen = std::ranges::find(moment.frame.people, track.history.last().box, &Person::box);
-    const Label label = moment.labels[seen - moment.frame.people.begin()];
+    const Attribution label = moment.labels[seen - moment.frame.people.begin()];
     auto& votes = votes_[track.serial];
     for (auto& [person, weight] : votes) weight *= fading;
     votes[label.id] += label.best ? 1 : 0.2F;
