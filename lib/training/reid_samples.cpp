@@ -64,13 +64,10 @@ void ReidSamples::occlude(double share) {
   const at::Tensor mask = ((reach - 0.35) * 8).clamp(0, 1) * per_crop(chance(crops, share));
   crops = at::lerp(crops, other.crops, mask);
 
-  // A pose network is less sure of a hidden joint, or takes the other person's for it.
+  // A pose network is less sure of a hidden joint.
   const at::Tensor hidden = at::grid_sampler(mask, joints.narrow(2, 0, 2).unsqueeze(1) * 2 - 1, 0, 0, false)
                                 .view({-1, joint_count});
   joints.select(2, 2).mul_(1 - hidden * at::rand_like(hidden));
-  const at::Tensor confused =
-      at::rand_like(hidden) < (hidden + hidden.mean(1, true)) * between(crops, -0.2, 0.9).unsqueeze(1);
-  joints = at::where(confused.unsqueeze(2), other.joints, joints);
 }
 
 void ReidSamples::degrade() {
