@@ -119,7 +119,9 @@ def main() -> None:
         for _ in range(arguments.runs):
             print(f"{'followspot':20}{track(sequences, videos, folder / 'default', options)}", flush=True)
             for peer in map(shlex.split, arguments.peer):
-                output = subprocess.check_output([*peer, folder / "peer", *sequences], text=True)
+                output = subprocess.check_output(
+                    [*peer, folder / "peer", *sequences], text=True, stderr=subprocess.DEVNULL
+                )
                 figures = json.loads(output.splitlines()[-1])
                 print(f"{peer[-1]:20}{figures['fps']:6.1f} fps  HOTA {figures['HOTA']:.2f}", flush=True)
         if arguments.shortcuts:
