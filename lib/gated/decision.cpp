@@ -5,16 +5,27 @@
 namespace followspot {
 namespace {
 
-// The heads learn from data sets that leave some people unlabelled. A detector that is this sure overrules
-// them.
-constexpr float sure_score = 0.7F, presence_of_the_sure = 0.6F;
+constexpr float presence_of_the_sure = 0.6F;
 constexpr float presence_for_birth = 0.4F;
 
 float sigmoid(float logit) { return 1 / (1 + std::exp(-logit)); }
 
-float presence_of(const Person& person, std::span<const float> head) {
+// The heads learn from street scenes, whose labels leave some people out. A sure detector overrules them, and
+// so does a fairly sure one for someone prominent, such as a player in front of a crowd.
+bool is_sure(const Person& person, const Frame& frame) {
+  const auto holds_it = [&](const Person& other) {
+    return other.score > person.score && coverage(person.box, other.box) > 0.2F;
+  };
+  const Box &box = person.box, &view = frame.viewport;
+  const bool whole = std::min(box.x - view.x, view.right() - box.right()) > 0.25F * box.width;
+  const bool prominent = person.pose && whole && box.height > 0.22F * view.height;
+  return person.score >= 0.7F ||
+         (person.score >= 0.52F && prominent && std::ranges::none_of(frame.people, holds_it));
+}
+
+float presence_of(const Person& person, const Frame& frame, std::span<const float> head) {
   if (head.empty()) return std::min(person.score, 1.F) * 0.8F;
-  return std::max(sigmoid(head[0]), person.score >= sure_score ? presence_of_the_sure : 0);
+  return std::max(sigmoid(head[0]), is_sure(person, frame) ? presence_of_the_sure : 0);
 }
 
 std::span<const float> row_of(std::span<const float> head, int row, int size) {
@@ -70,7 +81,7 @@ Association decide(const Situation& situation, const Graph& graph, const Graph::
     const int detection = int(graph.columns[edge] - part.first_detection);
     const auto head = row_of(answers.matched, edge, 5);
     association.tracks.push_back({detection, placed(people[detection].box, head),
-                                  presence_of(people[detection], head),
+                                  presence_of(people[detection], situation.frame, head),
                                   memory ? memory : new_memory(graph, int(graph.columns[edge]))});
     spoken_for[detection] = true;
   }
@@ -82,7 +93,8 @@ Association decide(const Situation& situation, const Graph& graph, const Graph::
     }
   }
   for (int i = 0; i < part.detections; ++i) {
-    const float presence = presence_of(people[i], row_of(answers.alone, part.first_detection + i, 1));
+    const float presence =
+        presence_of(people[i], situation.frame, row_of(answers.alone, part.first_detection + i, 1));
     if (!spoken_for[i] && presence >= presence_for_birth) {
       association.births.push_back({i, people[i].box, presence, new_memory(graph, part.first_detection + i)});
     }

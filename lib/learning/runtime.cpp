@@ -9,7 +9,7 @@ namespace followspot {
 
 c10::Device torch_device(Device device) {
   if (device.kind == Device::cpu) return c10::kCPU;
-  const int count = int(torch::cuda::device_count());
+  const int count = uint8_t(torch::cuda::device_count());
   if (device.index < count) return {c10::kCUDA, c10::DeviceIndex(device.index)};
   if (device.kind == Device::automatic) return c10::kCPU;
   throw Error("the device cuda:{} is absent: libtorch sees {} GPUs", device.index, count);

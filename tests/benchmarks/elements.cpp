@@ -2,6 +2,7 @@
 // a million frames. Arguments choose among the parts: cost, endurance.
 #include <unistd.h>
 
+#include <ctime>
 #include <fstream>
 #include <iostream>
 
@@ -11,19 +12,17 @@
 namespace followspot {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr const char* no_pixels = "video/x-raw,format=GRAY8,width=1,height=1,framerate=30/1";
 
 double milliseconds_to_push(const Harness& harness, const Frame& frame) {
   auto buffer = harness.buffer_with(frame);
-  const auto start = Clock::now();
+  const std::clock_t start = std::clock();  // processor time: all the work is on this thread
   if (harness.push(std::move(buffer)) != GST_FLOW_OK) throw std::runtime_error(harness.error());
-  const std::chrono::duration<double, std::milli> taken = Clock::now() - start;
+  const double taken = 1000.0 * double(std::clock() - start) / CLOCKS_PER_SEC;
   harness.pull();
   while (harness.pop_message(GST_MESSAGE_ELEMENT)) {
   }
-  return taken.count();
+  return taken;
 }
 
 void report(const std::string& what, const Harness& harness, const std::vector<Frame>& frames) {
