@@ -78,6 +78,7 @@ TEST(Chains, LastWhileThereIsNoDoubt) {
     chains.link(people, chains.follow(Wall(1).view(), 0.1, {}));
     std::vector<Link> links;
     std::vector<uint64_t> numbers;
+    numbers.reserve(people.size());
     for (const Person& person : people) numbers.push_back(chain_of(links.emplace_back(person)));
     chains.remember(links, 0.1, {});
     return numbers;
