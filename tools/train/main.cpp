@@ -19,6 +19,8 @@ void add_schedule_options(CLI::App& command, Schedule& schedule) {
   command.add_option("--seed", schedule.seed);
   command.add_option("--bits", schedule.bits, "Of each stored weight")->check(CLI::IsMember({8, 16, 32}));
   command.add_option("--device", schedule.device, "auto, cpu, cuda or cuda:N");
+  // So that what is added to a recipe's command overrides it.
+  for (CLI::Option* option : command.get_options()) option->take_last();
 }
 
 }  // namespace followspot
