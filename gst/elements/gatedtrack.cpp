@@ -1,16 +1,17 @@
 // gatedtrack: keeps one id on each person, with a gated attention transformer and whatever cues arrive.
 //
-//   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack ! poseexport
-//   location=out.txt ! fakesink
+//   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack
+//     ! poseexport location=out.txt ! fakesink
 #include "elements/elements.hpp"
-#include "elements/tracking/track_filter.hpp"
+#include "elements/tracking/network_tracker.hpp"
 #include "gated/associator.hpp"
-#include "models/catalogue.hpp"
 
 namespace followspot {
 namespace {
 
 struct Settings : TrackerOptions, GatedOptions {
+  static constexpr const char* builtin_weights = "gated-tracker.safetensors";
+
   std::string weights;
   std::string device = "auto";
 };
@@ -36,24 +37,7 @@ PropertyTable properties() {
           .live());
 }
 
-std::unique_ptr<Associator> make_associator(const Settings& settings) {
-  const auto weights = settings.weights.empty() ? builtin_folder() / "gated-tracker.safetensors"
-                                                : std::filesystem::path(settings.weights);
-  return std::make_unique<GatedAssociator>(weights, Device::parse(settings.device));
-}
-
-class GatedTrack : public TrackFilter {
- public:
-  explicit GatedTrack(Element& element)
-      : TrackFilter(element, make_associator(element.settings<Settings>()), element.settings<Settings>()) {}
-
- private:
-  TrackerOptions retune(Associator& associator) override {
-    auto settings = element().settings<Settings>();
-    static_cast<GatedAssociator&>(associator).retune(settings);
-    return settings;
-  }
-};
+using GatedTrack = NetworkTracker<Settings, GatedAssociator>;
 
 }  // namespace
 

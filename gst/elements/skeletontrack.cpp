@@ -1,16 +1,17 @@
 // skeletontrack: keeps one id on each person with DeepSORT, by their appearance and the shape of their pose.
 //
-//   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! skeletontrack ! poseexport
-//   location=out.txt ! fakesink
+//   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! skeletontrack
+//     ! poseexport location=out.txt ! fakesink
 #include "elements/elements.hpp"
-#include "elements/tracking/track_filter.hpp"
-#include "models/catalogue.hpp"
+#include "elements/tracking/network_tracker.hpp"
 #include "skeleton/associator.hpp"
 
 namespace followspot {
 namespace {
 
 struct Settings : TrackerOptions, SkeletonOptions {
+  static constexpr const char* builtin_weights = "skeleton-gcn.safetensors";
+
   std::string weights;
   std::string device = "auto";
 };
@@ -34,24 +35,7 @@ PropertyTable properties() {
           .live());
 }
 
-std::unique_ptr<Associator> make_associator(const Settings& settings) {
-  const auto weights = settings.weights.empty() ? builtin_folder() / "skeleton-gcn.safetensors"
-                                                : std::filesystem::path(settings.weights);
-  return std::make_unique<SkeletonAssociator>(weights, Device::parse(settings.device));
-}
-
-class SkeletonTrack : public TrackFilter {
- public:
-  explicit SkeletonTrack(Element& element)
-      : TrackFilter(element, make_associator(element.settings<Settings>()), element.settings<Settings>()) {}
-
- private:
-  TrackerOptions retune(Associator& associator) override {
-    auto settings = element().settings<Settings>();
-    static_cast<SkeletonAssociator&>(associator).retune(settings);
-    return settings;
-  }
-};
+using SkeletonTrack = NetworkTracker<Settings, SkeletonAssociator>;
 
 }  // namespace
 

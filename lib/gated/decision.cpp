@@ -93,9 +93,10 @@ Association decide(const Situation& situation, const Graph& graph, const Graph::
     }
   }
   for (int i = 0; i < part.detections; ++i) {
+    if (spoken_for[i]) continue;
     const float presence =
         presence_of(people[i], situation.frame, row_of(answers.alone, part.first_detection + i, 1));
-    if (!spoken_for[i] && presence >= presence_for_birth) {
+    if (presence >= presence_for_birth) {
       association.births.push_back({i, people[i].box, presence, new_memory(graph, part.first_detection + i)});
     }
   }

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "formats/text.hpp"
 
 namespace followspot {
 namespace {
@@ -26,11 +27,6 @@ constexpr std::array<FamilyEntry, 7> families{{{"boxes", Role::detector},
                                                {"simcc", Role::pose},
                                                {"vector", Role::reid},
                                                {"spapde", Role::reid}}};
-
-std::string lower_case(std::string text) {
-  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
-  return text;
-}
 
 // Takes fields out of an object, so that a misspelt one is left over and can be named.
 class Fields {
@@ -161,7 +157,7 @@ Manifest read_manifest(const std::filesystem::path& path) try {
 }
 
 bool is_manifest(const std::filesystem::path& path) {
-  return lower_case(path.extension()) == ".json" && is_regular_file(path) && file_size(path) <= max_bytes &&
+  return extension_of(path) == ".json" && is_regular_file(path) && file_size(path) <= max_bytes &&
          text_of(path).find("\"family\"") != std::string::npos;
 }
 

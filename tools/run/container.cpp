@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "base/error.hpp"
-#include "support/owned.hpp"
+#include "formats/text.hpp"
 
 namespace followspot {
 
@@ -24,8 +24,7 @@ const Container& container_for(const std::string& file) {
                                    {"audio/x-opus"},
                                    {"audio/x-vorbis"}},
                                   true};
-  const std::string extension =
-      adopt(g_ascii_strdown(std::filesystem::path(file).extension().c_str(), -1)).get();
+  const std::string extension = extension_of(file);
   if (extension == ".mp4") return mp4;
   if (extension == ".mov") return mov;
   if (extension == ".mkv") return matroska;

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/device.hpp"
+#include "elements/tracking/track_filter.hpp"
+#include "models/catalogue.hpp"
+
+namespace followspot {
+
+// A tracking element whose associator loads weights. `Settings` has `weights`, `device`, and the file name
+// `builtin_weights`.
+template <class Settings, std::derived_from<Associator> Kind>
+class NetworkTracker : public TrackFilter {
+ public:
+  explicit NetworkTracker(Element& element) : NetworkTracker(element, element.settings<Settings>()) {}
+
+ private:
+  NetworkTracker(Element& element, const Settings& settings)
+      : TrackFilter(element, std::make_unique<Kind>(weights_of(settings), Device::parse(settings.device)),
+                    settings) {}
+
+  static std::filesystem::path weights_of(const Settings& settings) {
+    return settings.weights.empty() ? builtin_folder() / Settings::builtin_weights
+                                    : std::filesystem::path(settings.weights);
+  }
+
+  TrackerOptions retune(Associator& associator) override {
+    auto settings = element().template settings<Settings>();
+    static_cast<Kind&>(associator).retune(settings);
+    return settings;
+  }
+};
+
+}  // namespace followspot
