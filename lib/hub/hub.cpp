@@ -1,9 +1,9 @@
 #include "hub/hub.hpp"
 
-#include <glib.h>
 #include <unistd.h>
 
 #include "base/error.hpp"
+#include "base/owned.hpp"
 #include "hub/unpack.hpp"
 
 namespace followspot {
@@ -12,8 +12,7 @@ namespace {
 constexpr size_t max_model_bytes = size_t{2} << 30;  // all that an ONNX file can hold
 
 std::string escaped(const std::string& text, const char* kept) {
-  g_autofree char* result = g_uri_escape_string(text.c_str(), kept, FALSE);
-  return result;
+  return adopt(g_uri_escape_string(text.c_str(), kept, FALSE)).get();
 }
 
 std::string url_of(const HubSource& source) {
@@ -25,9 +24,9 @@ std::string url_of(const HubSource& source) {
 }
 
 void verify(const std::string& bytes, const std::string& expected) {
-  g_autofree char* found = g_compute_checksum_for_string(G_CHECKSUM_SHA256, bytes.data(), std::ssize(bytes));
-  if (g_ascii_strcasecmp(found, expected.c_str()) != 0) {
-    throw Error("its checksum (SHA-256) is {}, but must be {}", found, expected);
+  const auto found = adopt(g_compute_checksum_for_string(G_CHECKSUM_SHA256, bytes.data(), std::ssize(bytes)));
+  if (g_ascii_strcasecmp(found.get(), expected.c_str()) != 0) {
+    throw Error("its checksum (SHA-256) is {}, but must be {}", found.get(), expected);
   }
 }
 
@@ -46,11 +45,10 @@ void fetch_model(const HubSource& source, const std::filesystem::path& destinati
   verify(bytes, source.sha256);
   if (!source.member.empty()) bytes = unpack(bytes, source.member, max_model_bytes);
 
-  g_autoptr(GError) error = nullptr;
+  Owned<GError> error;
   const auto flags = GFileSetContentsFlags(G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE);
-  if (!g_file_set_contents_full(destination.c_str(), bytes.data(), std::ssize(bytes), flags, 0666, &error)) {
-    throw Error("{}", error->message);
-  }
+  g_file_set_contents_full(destination.c_str(), bytes.data(), std::ssize(bytes), flags, 0666, Out(error));
+  if (error) throw Error("{}", error->message);
 }
 
 }  // namespace followspot

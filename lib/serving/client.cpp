@@ -1,6 +1,5 @@
 #include "serving/client.hpp"
 
-#include "base/scoped.hpp"
 #include "formats/json.hpp"
 
 namespace followspot {
@@ -14,7 +13,7 @@ constexpr size_t max_frame_header_bytes = 14;
 }  // namespace
 
 Client::Client(SoupWebsocketConnection* connection, MeteredStream stream, Feed feed, Choices& choices)
-    : connection_(scoped<g_object_unref>(g_object_ref(connection))),
+    : connection_(share(connection)),
       stream_(std::move(stream)),
       feed_(feed),
       choices_(choices),
@@ -42,7 +41,7 @@ bool Client::can_write() const {
 bool Client::serve() {
   while (!backlog_.empty() && can_write()) {
     const auto text = backlog_.pop().text;
-    const auto bytes = scoped<g_bytes_unref>(g_bytes_new_static(text->data(), text->size()));  // it is copied
+    const auto bytes = adopt(g_bytes_new_static(text->data(), text->size()));  // it is copied
     soup_websocket_connection_send_message(
         connection_.get(), feed_ == Feed::preview ? SOUP_WEBSOCKET_DATA_BINARY : SOUP_WEBSOCKET_DATA_TEXT,
         bytes.get());

@@ -2,6 +2,7 @@
 
 #include <libsoup/soup.h>
 
+#include "base/owned.hpp"
 #include "base/time.hpp"
 #include "serving/backlog.hpp"
 #include "serving/choices.hpp"
@@ -40,7 +41,7 @@ class Client {
   bool is_open() const;
   bool can_write() const;
 
-  std::shared_ptr<SoupWebsocketConnection> connection_;
+  Owned<SoupWebsocketConnection> connection_;
   MeteredStream stream_;
   Feed feed_;
   Choices& choices_;

@@ -5,15 +5,13 @@
 #include <ranges>
 
 #include "base/error.hpp"
-#include "base/scoped.hpp"
+#include "base/owned.hpp"
 #include "formats/text.hpp"
 
 namespace followspot {
 namespace {
 
-auto ip_address(const std::string& text) {
-  return scoped<g_object_unref>(g_inet_address_new_from_string(text.c_str()));
-}
+auto ip_address(const std::string& text) { return adopt(g_inet_address_new_from_string(text.c_str())); }
 
 std::vector<std::string> items_of(const std::string& list) {
   std::vector<std::string> items;
@@ -31,13 +29,12 @@ bool has(const std::vector<std::string>& items, const std::string& item) {
 
 // Without port or brackets. Empty if it is malformed.
 std::string name_in(const std::string& host) {
-  const auto parsed = scoped<g_object_unref>(g_network_address_parse(host.c_str(), 80, nullptr));
+  const auto parsed = adopt(g_network_address_parse(host.c_str(), 80, nullptr));
   return parsed ? lower_case(g_network_address_get_hostname(G_NETWORK_ADDRESS(parsed.get()))) : "";
 }
 
 std::string digest(const std::string& text) {
-  return scoped<g_free>(g_compute_checksum_for_string(G_CHECKSUM_SHA256, text.data(), std::ssize(text)))
-      .get();
+  return adopt(g_compute_checksum_for_string(G_CHECKSUM_SHA256, text.data(), std::ssize(text))).get();
 }
 
 }  // namespace

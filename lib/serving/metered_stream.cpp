@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/scoped.hpp"
+#include "base/owned.hpp"
 
 namespace followspot {
 namespace {
@@ -47,8 +47,7 @@ void init_pollable(GPollableInputStreamInterface* pollable) {
     return g_pollable_input_stream_is_readable(source_of(self));
   };
   pollable->create_source = [](GPollableInputStream* self, GCancellable* cancel) {
-    const auto child =
-        scoped<g_source_unref>(g_pollable_input_stream_create_source(source_of(self), nullptr));
+    const auto child = adopt(g_pollable_input_stream_create_source(source_of(self), nullptr));
     return g_pollable_source_new_full(self, child.get(), cancel);
   };
   pollable->read_nonblocking = [](GPollableInputStream* self, void* bytes, gsize size, GError** error) {
@@ -79,12 +78,11 @@ void followspot_meter_class_init(FollowspotMeterClass* klass) {
 }  // namespace
 
 MeteredStream::MeteredStream(GSocket* socket) {
-  const auto meter =
-      scoped<g_object_unref>(G_INPUT_STREAM(g_object_new(followspot_meter_get_type(), nullptr)));
+  const auto meter = adopt(G_INPUT_STREAM(g_object_new(followspot_meter_get_type(), nullptr)));
   GSocketConnection* connection = g_socket_connection_factory_create_connection(socket);
   meter_in(meter.get()).connection = connection;
-  stream_ = scoped<g_object_unref>(
-      g_simple_io_stream_new(meter.get(), g_io_stream_get_output_stream(G_IO_STREAM(connection))));
+  stream_ =
+      adopt(g_simple_io_stream_new(meter.get(), g_io_stream_get_output_stream(G_IO_STREAM(connection))));
 }
 
 GSocket* MeteredStream::socket() const {

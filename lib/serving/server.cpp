@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/scoped.hpp"
+#include "base/owned.hpp"
 #include "drawing/colour.hpp"
 #include "formats/json_lines.hpp"
 #include "serving/site.hpp"
@@ -21,23 +21,24 @@ constexpr auto preview_interval = 60ms;  // every other frame at 25 or 30 a seco
 constexpr auto farewell = 500ms;         // for clients to take their last messages
 constexpr size_t outbox_bytes = 8 << 20;
 
-std::shared_ptr<GSocket> listen_on(const std::string& host, int port) {
-  const auto address = scoped<g_object_unref>(g_inet_socket_address_new_from_string(host.c_str(), port));
-  GError* error = nullptr;
-  auto socket = scoped<g_object_unref>(g_socket_new(g_socket_address_get_family(address.get()),
-                                                    G_SOCKET_TYPE_STREAM, G_SOCKET_PROTOCOL_TCP, &error));
+Owned<GSocket> listen_on(const std::string& host, int port) {
+  const auto address = adopt(g_inet_socket_address_new_from_string(host.c_str(), port));
+  Owned<GError> error;
+  auto socket = adopt(g_socket_new(g_socket_address_get_family(address.get()), G_SOCKET_TYPE_STREAM,
+                                   G_SOCKET_PROTOCOL_TCP, Out(error)));
   if (socket) {
     g_socket_set_blocking(socket.get(), FALSE);
     g_socket_set_listen_backlog(socket.get(), 128);
-    if (g_socket_bind(socket.get(), address.get(), TRUE, &error) && g_socket_listen(socket.get(), &error))
-      return socket;
+    g_socket_bind(socket.get(), address.get(), TRUE, Out(error));
   }
-  throw Error("cannot listen on port {} of {}: {}", port, host, scoped<g_error_free>(error)->message);
+  if (!error) g_socket_listen(socket.get(), Out(error));
+  if (error) throw Error("cannot listen on port {} of {}: {}", port, host, error->message);
+  return socket;
 }
 
 // Sleeps until there is something to do, but no longer than `limit`, and does it.
 void run_once(GMainContext* context, std::chrono::milliseconds limit) {
-  const auto alarm = scoped<g_source_unref>(g_timeout_source_new(limit.count()));
+  const auto alarm = adopt(g_timeout_source_new(limit.count()));
   g_source_set_callback(alarm.get(), [](gpointer) { return G_SOURCE_REMOVE; }, nullptr, nullptr);
   g_source_attach(alarm.get(), context);
   g_main_context_iteration(context, TRUE);
@@ -113,8 +114,8 @@ struct Server::State {
 
   const ServerOptions options;
   const Gate gate;
-  const std::shared_ptr<GSocket> socket;
-  const std::shared_ptr<GMainContext> context = scoped<g_main_context_unref>(g_main_context_new());
+  const Owned<GSocket> socket;
+  const Owned<GMainContext> context = adopt(g_main_context_new());
   Choices choices;
 
   std::atomic<unsigned> wanted = 0;  // a bit for each feed that has a client
@@ -134,13 +135,13 @@ Server::Server(const ServerOptions& options) : state_(std::make_unique<State>(op
 Server::~Server() = default;
 
 int Server::port() const {
-  const auto address = scoped<g_object_unref>(g_socket_get_local_address(state_->socket.get(), nullptr));
+  const auto address = adopt(g_socket_get_local_address(state_->socket.get(), nullptr));
   return g_inet_socket_address_get_port(G_INET_SOCKET_ADDRESS(address.get()));
 }
 
 std::string Server::url() const {
-  return scoped<g_free>(g_uri_join(G_URI_FLAGS_NONE, "http", nullptr, state_->gate.address().c_str(), port(),
-                                   "/", nullptr, nullptr))
+  return adopt(g_uri_join(G_URI_FLAGS_NONE, "http", nullptr, state_->gate.address().c_str(), port(), "/",
+                          nullptr, nullptr))
       .get();
 }
 

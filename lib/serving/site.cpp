@@ -6,8 +6,6 @@
 #include <cmath>
 #include <map>
 
-#include "base/scoped.hpp"
-
 extern "C" GResource* followspot_pages_get_resource();
 
 namespace followspot {
@@ -61,11 +59,10 @@ std::string token_of(SoupServerMessage* message) {
     return value.substr(scheme.size());
   // Not read as a form, where the plus signs of a Base64 token would become spaces.
   const char* query = g_uri_get_query(soup_server_message_get_uri(message));
-  const auto fields = scoped<g_strfreev>(g_strsplit(query ? query : "", "&", -1));
+  const auto fields = adopt(g_strsplit(query ? query : "", "&", -1));
   for (char** field = fields.get(); *field; ++field) {
     if (!g_str_has_prefix(*field, "token=")) continue;
-    if (const auto token = scoped<g_free>(g_uri_unescape_string(strchr(*field, '=') + 1, nullptr)))
-      return token.get();
+    if (const auto token = adopt(g_uri_unescape_string(strchr(*field, '=') + 1, nullptr))) return token.get();
   }
   return {};
 }
@@ -90,8 +87,8 @@ void refuse(SoupServerMessage* message, SoupStatus status, const std::string& wh
 }
 
 void send_file(SoupServerMessage* message, const File& file) {
-  const auto bytes = scoped<g_bytes_unref>(g_resource_lookup_data(
-      followspot_pages_get_resource(), file.resource, G_RESOURCE_LOOKUP_FLAGS_NONE, nullptr));
+  const auto bytes = adopt(g_resource_lookup_data(followspot_pages_get_resource(), file.resource,
+                                                  G_RESOURCE_LOOKUP_FLAGS_NONE, nullptr));
   gsize size = 0;
   const auto* data = static_cast<const char*>(g_bytes_get_data(bytes.get(), &size));
   answer(message, SOUP_STATUS_OK, file.type, {data, size});
@@ -105,8 +102,8 @@ Site::Site(GSocket* listening, const Gate& gate, int max_clients, Time timeout, 
       max_clients_(max_clients),
       timeout_(timeout),
       choices_(choices),
-      server_(scoped<g_object_unref>(soup_server_new(nullptr, nullptr))),
-      accepting_(scoped<g_source_unref>(g_socket_create_source(listening, G_IO_IN, nullptr))) {
+      server_(adopt(soup_server_new(nullptr, nullptr))),
+      accepting_(adopt(g_socket_create_source(listening, G_IO_IN, nullptr))) {
   // Compression would cost time for each client, and let a small message unpack into a huge one.
   soup_server_remove_websocket_extension(server_.get(), SOUP_TYPE_WEBSOCKET_EXTENSION_DEFLATE);
 
@@ -141,10 +138,10 @@ Site::~Site() {
 
 // libsoup's own listener would keep any number of silent connections for ever.
 void Site::accept() {
-  const auto socket = scoped<g_object_unref>(g_socket_accept(listening_, nullptr, nullptr));
+  const auto socket = adopt(g_socket_accept(listening_, nullptr, nullptr));
   if (!socket) return g_usleep(10'000);  // the process may be out of file descriptors
-  const auto local = scoped<g_object_unref>(g_socket_get_local_address(socket.get(), nullptr));
-  const auto remote = scoped<g_object_unref>(g_socket_get_remote_address(socket.get(), nullptr));
+  const auto local = adopt(g_socket_get_local_address(socket.get(), nullptr));
+  const auto remote = adopt(g_socket_get_remote_address(socket.get(), nullptr));
   if (!local || !remote) return;
   g_socket_set_timeout(socket.get(), guint(std::ceil(to_seconds(timeout_))));
   g_socket_set_option(socket.get(), IPPROTO_TCP, TCP_NODELAY, 1, nullptr);
@@ -155,7 +152,7 @@ void Site::accept() {
     g_socket_shutdown(visitors_.front().get(), TRUE, TRUE, nullptr);
     visitors_.pop_front();
   }
-  visitors_.push_back(socket);
+  visitors_.push_back(share(socket.get()));
   // A request leads back to this address object, but not to its stream.
   const MeteredStream stream(socket.get());
   attach(local.get(), stream_key, stream);

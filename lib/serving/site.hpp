@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "base/owned.hpp"
 #include "serving/client.hpp"
 #include "serving/gate.hpp"
 
@@ -32,9 +33,9 @@ class Site {
   Time timeout_;
   Choices& choices_;
 
-  std::shared_ptr<SoupServer> server_;
-  std::shared_ptr<GSource> accepting_;
-  std::list<std::shared_ptr<GSocket>> visitors_;  // connections that are not WebSockets, oldest first
+  Owned<SoupServer> server_;
+  Owned<GSource> accepting_;
+  std::list<Owned<GSocket>> visitors_;  // connections that are not WebSockets, oldest first
   std::list<Client> clients_;
   std::shared_ptr<int> tether_ = std::make_shared<int>();  // each WebSocket holds it until it is freed
 };

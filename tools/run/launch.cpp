@@ -39,18 +39,17 @@ void Launch::then(const std::string& fragment) { append(fragment, true); }
 
 void Launch::append(const std::string& fragment, bool linked) {
   int count = 0;
-  char** words = nullptr;
-  if (!g_shell_parse_argv(fragment.c_str(), &count, &words, nullptr))
+  Owned<char*> words;
+  if (!g_shell_parse_argv(fragment.c_str(), &count, Out(words), nullptr))
     throw Error("'{}' is not a piece of a launch line", fragment);
   stages_.push_back({linked});
-  for (const std::string_view word : std::span(words, count)) {
+  for (const std::string_view word : std::span(words.get(), count)) {
     if (word == "!") {
       stages_.push_back({true});
     } else {
       stages_.back().words.emplace_back(word);
     }
   }
-  g_strfreev(words);
 }
 
 Owned<GstElement> Launch::build() const {

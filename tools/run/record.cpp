@@ -7,12 +7,6 @@
 #include "run/playback.hpp"
 
 namespace followspot {
-
-template <>
-struct Release<GDateTime> {
-  void operator()(GDateTime* time) const { g_date_time_unref(time); }
-};
-
 namespace {
 
 // A camera may come back at another size, which no muxer takes. So the canvas stays as it first was.
