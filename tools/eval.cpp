@@ -3,7 +3,9 @@
 #include <format>
 #include <iostream>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
+#include "base/text.hpp"
 #include "commands.hpp"
 #include "metrics/evaluation.hpp"
 
@@ -102,8 +104,7 @@ void print_table(const std::string& title, const Json& report, std::initializer_
 void mention(const std::vector<std::string>& names, std::string_view lack) {
   if (names.empty()) return;
   constexpr size_t most = 3;
-  std::cerr << "followspot: left out for lack of " << lack << ": " << names.front();
-  for (size_t i = 1; i < std::min(most, names.size()); ++i) std::cerr << ", " << names[i];
+  std::cerr << "followspot: left out for lack of " << lack << ": " << joined(std::views::take(names, most));
   if (names.size() > most) std::cerr << " and " << names.size() - most << " more";
   std::cerr << '\n';
 }

@@ -4,16 +4,11 @@
 #include <span>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "support/owned.hpp"
 
 namespace followspot {
 namespace {
-
-std::string listed(const std::set<std::string>& names) {
-  std::string text;
-  for (const std::string& name : names) text += (text.empty() ? "" : ", ") + name;
-  return text;
-}
 
 bool is_setting(const GParamSpec* spec) {
   return spec && spec->flags & G_PARAM_WRITABLE && !(spec->flags & G_PARAM_CONSTRUCT_ONLY) &&
@@ -28,7 +23,7 @@ std::string settings_of(GstElement* element) {
     if (is_setting(spec)) names.insert(spec->name);
   }
   g_free(static_cast<gpointer>(specs));
-  return listed(names);
+  return joined(names);
 }
 
 template <class Spec>
@@ -47,7 +42,7 @@ std::string allowed_values(GParamSpec* spec) {
   std::set<std::string> names;
   for (const GEnumValue& choice : std::span(choices->values, choices->n_values))
     names.insert(choice.value_nick);
-  return "one of " + listed(names);
+  return "one of " + joined(names);
 }
 
 bool parse(const std::string& text, GParamSpec* spec, GValue* value) {
@@ -93,7 +88,7 @@ void set_property_within(GstBin* bin, const Override& override) {
     set_property(element, override);
     found = true;
   }
-  if (!found) throw Error("this pipeline has no {} to set; it has {}", override.element, listed(factories));
+  if (!found) throw Error("this pipeline has no {} to set; it has {}", override.element, joined(factories));
 }
 
 }  // namespace followspot

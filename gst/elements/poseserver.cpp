@@ -5,9 +5,10 @@
 //
 // The operator's page is then at http://127.0.0.1:8765/, and the transparent one at /overlay.
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "elements/elements.hpp"
 #include "elements/server/thumbnail.hpp"
-#include "formats/text.hpp"
+#include "formats/line_reader.hpp"
 #include "serving/server.hpp"
 #include "support/filter.hpp"
 #include "support/upright.hpp"
@@ -44,9 +45,7 @@ PropertyTable properties() {
 ServerOptions options_of(Settings settings) {
   if (settings.token_file.empty()) return settings;
   if (!settings.token.empty()) throw Error("token and token-file are both set; give only one");
-  std::string line;
-  LineReader(settings.token_file).next(line);
-  settings.token = trimmed(line);
+  settings.token = trimmed(first_line(settings.token_file));
   if (settings.token.empty()) throw Error("{} has no token on its first line", settings.token_file);
   return settings;
 }

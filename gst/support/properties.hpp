@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/text.hpp"
 #include "base/time.hpp"
 
 namespace followspot {
@@ -100,8 +101,6 @@ class Properties : public PropertyTable {
   }
 
  private:
-  static const char* or_null(const std::string& string) { return string.empty() ? nullptr : string.c_str(); }
-
   template <class T>
   Properties& bind(Field<T> field, auto read, auto write, auto describe) {
     entries.push_back({

@@ -1,14 +1,10 @@
 #include "drawing/cast_list.hpp"
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace followspot {
 namespace {
-
-std::string_view trimmed(std::string_view text, std::string_view space = " \t\r\n") {
-  text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
-  return text.substr(0, text.find_last_not_of(space) + 1);
-}
 
 // Each item but the first keeps the separator that is in front of it.
 std::vector<std::string_view> items_of(std::string_view list) {
@@ -26,7 +22,7 @@ std::string bare(std::string_view item) { return std::string(trimmed(item, " \t\
 std::string id_in(std::string_view text) {
   const std::string whole = bare(text);
   const size_t number = whole.rfind(':') + 1;
-  const std::string_view digits = trimmed(std::string_view(whole).substr(number));
+  const std::string_view digits = trimmed(std::string_view(whole).substr(number), " \t\r\n");
   if (digits.empty() || digits.find_first_not_of("0123456789") != std::string::npos) return {};
   return whole.substr(0, number).append(
       digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1)));

@@ -14,7 +14,6 @@ inline constexpr int track_file_version = 1;
 inline constexpr int64_t max_frame_number = 4'000'000'000;
 inline constexpr int64_t max_id = int64_t{1} << 53;  // what JavaScript and spreadsheets hold exactly
 inline constexpr Time max_time = std::chrono::years(140);
-inline constexpr size_t max_line_bytes = 16 << 20;
 
 // The run of ids whose file names none.
 inline constexpr std::string_view unnamed_run = "imported";

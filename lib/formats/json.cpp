@@ -1,5 +1,6 @@
 #include "formats/json.hpp"
 
+#include "base/text.hpp"
 #include "formats/codec.hpp"
 
 namespace followspot {
@@ -34,13 +35,6 @@ std::string describe(const std::exception& error) {
 
 void append_json_string(std::string& text, const std::string& value) {
   text += Json(value).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-std::string valid_utf8(const std::string& text) {
-  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return text;
-  std::string quoted;
-  append_json_string(quoted, text);
-  return Json::parse(quoted);
 }
 
 const Json& field(const Json& object, const char* name) {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
-#include "formats/text.hpp"
+#include "geometry/box.hpp"
 
 // Checked access to parsed JSON, with errors that name the field. Only .cpp files include this.
 namespace followspot {

@@ -1,7 +1,10 @@
 #include "formats/json_lines.hpp"
 
+#include "base/text.hpp"
 #include "formats/codec.hpp"
 #include "formats/json.hpp"
+#include "formats/line_reader.hpp"
+#include "formats/text.hpp"
 
 namespace followspot {
 namespace {

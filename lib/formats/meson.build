@@ -4,6 +4,7 @@ formats_dep = declare_dependency(
     'formats',
     'json.cpp',
     'json_lines.cpp',
+    'line_reader.cpp',
     'output_file.cpp',
     'people_table.cpp',
     'player.cpp',
@@ -16,7 +17,7 @@ formats_dep = declare_dependency(
     'table_encoders.cpp',
     'text.cpp',
     'track_file.cpp',
-    dependencies: [needs, json_dep],
+    dependencies: [needs, gio_dep, json_dep],
   ),
   dependencies: needs,
 )

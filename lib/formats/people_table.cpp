@@ -1,6 +1,8 @@
 #include "formats/people_table.hpp"
 
 #include "base/error.hpp"
+#include "base/text.hpp"
+#include "formats/text.hpp"
 
 namespace followspot {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "base/text.hpp"
 #include "formats/codec.hpp"
-#include "formats/text.hpp"
 #include "formats/track_file.hpp"
 
 namespace followspot {

@@ -1,6 +1,7 @@
 #include "formats/codec.hpp"
 #include "formats/json.hpp"
 #include "formats/posetrack.hpp"
+#include "formats/text.hpp"
 
 namespace followspot {
 namespace {

@@ -1,7 +1,9 @@
 #include <set>
 
+#include "base/text.hpp"
 #include "formats/codec.hpp"
 #include "formats/json.hpp"
+#include "formats/line_reader.hpp"
 #include "formats/posetrack.hpp"
 
 namespace followspot {

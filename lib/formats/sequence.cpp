@@ -1,8 +1,11 @@
 #include "formats/sequence.hpp"
 
 #include "base/error.hpp"
+#include "base/text.hpp"
+#include "formats/line_reader.hpp"
 #include "formats/people_table.hpp"
 #include "formats/posetrack.hpp"
+#include "formats/text.hpp"
 #include "formats/track_file.hpp"
 
 namespace followspot {

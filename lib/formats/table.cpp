@@ -3,6 +3,9 @@
 #include <format>
 #include <functional>
 
+#include "base/text.hpp"
+#include "formats/text.hpp"
+
 namespace followspot {
 namespace {
 

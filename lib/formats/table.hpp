@@ -1,8 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "formats/text.hpp"
+#include "formats/line_reader.hpp"
 
 namespace followspot {
 

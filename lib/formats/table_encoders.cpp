@@ -1,5 +1,6 @@
 #include <format>
 
+#include "base/text.hpp"
 #include "formats/codec.hpp"
 #include "formats/columns.hpp"
 #include "formats/text.hpp"

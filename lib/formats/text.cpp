@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "base/error.hpp"
-#include "formats/codec.hpp"
+#include "base/owned.hpp"
 
 namespace followspot {
 
@@ -63,65 +63,8 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
-std::string_view trimmed(std::string_view text) {
-  const auto blank = [](char c) { return c == ' ' || c == '\t'; };
-  while (!text.empty() && blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && blank(text.back())) text.remove_suffix(1);
-  return text;
-}
-
-std::string lower_case(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) c = std::tolower(c, std::locale::classic());
-  return result;
-}
-
-std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
-
-std::string excerpt(std::string_view text) {
-  constexpr size_t longest = 40;
-  std::string result(text.substr(0, longest));
-  std::ranges::replace_if(result, [](char c) { return !std::isprint(c, std::locale::classic()); }, '?');
-  return std::format("\"{}{}\"", result, text.size() > longest ? "..." : "");
-}
-
-std::ifstream open_input(const std::filesystem::path& path) {
-  std::error_code error;
-  const auto status = std::filesystem::status(path, error);
-  if (error) throw Error("cannot read {}: {}", path.string(), error.message());
-  if (!is_regular_file(status)) throw Error("cannot read {}: it is not a regular file", path.string());
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw Error("cannot read {}: {}", path.string(), std::generic_category().message(errno));
-  return file;
-}
-
-LineReader::LineReader(const std::filesystem::path& path) : path_(path), file_(open_input(path)) {}
-
-bool LineReader::next(std::string& line) {
-  std::filebuf& bytes = *file_.rdbuf();
-  if (bytes.sgetc() == EOF) return false;
-  ++position_.line;
-  line.clear();
-  int c = 0;
-  while ((c = bytes.sbumpc()) != EOF && c != '\n' && c != '\r') {
-    if (c == 0) fail("this is not UTF-8 text; save the file as UTF-8");
-    if (line.size() == max_line_bytes) fail(std::format("it is over {} MB long", max_line_bytes >> 20));
-    line += char(c);
-  }
-  unterminated_ = c == EOF;
-  position_.offset += std::ssize(line) + !unterminated_;
-  if (c == '\r' && bytes.sgetc() == '\n') bytes.sbumpc(), ++position_.offset;
-  if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
-  return true;
-}
-
-void LineReader::seek(Position position) {
-  if (position.offset != position_.offset) file_.rdbuf()->pubseekpos(position.offset);
-  position_ = position;
-}
-
-void LineReader::fail(std::string_view problem) const {
-  throw Error("{}, line {}: {}", path_.string(), position_.line, problem);
+std::string valid_utf8(const std::string& text) {
+  return adopt(g_utf8_make_valid(text.data(), std::ssize(text))).get();
 }
 
 }  // namespace followspot

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <filesystem>
-#include <fstream>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -30,41 +27,5 @@ std::optional<double> parse_number(std::string_view text);
 
 // With U+FFFD in the place of bytes that are not UTF-8.
 std::string valid_utf8(const std::string& text);
-
-std::string_view trimmed(std::string_view text);
-std::string lower_case(std::string_view text);
-// In lower case, with its dot.
-std::string extension_of(const std::filesystem::path& path);
-// For a message: in quotes, short, and on one line.
-std::string excerpt(std::string_view text);
-
-// The lines of a UTF-8 file, whatever their ends.
-class LineReader {
- public:
-  struct Position {
-    int64_t offset = 0, line = 0;
-  };
-
-  explicit LineReader(const std::filesystem::path& path);
-
-  bool next(std::string& line);
-  // Whether the file ended before the last line did.
-  bool unterminated() const { return unterminated_; }
-
-  Position position() const { return position_; }
-  void seek(Position position);
-
-  // Throws `problem`, after the file's name and the last line's number.
-  [[noreturn]] void fail(std::string_view problem) const;
-
- private:
-  std::filesystem::path path_;
-  std::ifstream file_;
-  Position position_;
-  bool unterminated_ = false;
-};
-
-// Throws unless it is a regular file that can be read.
-std::ifstream open_input(const std::filesystem::path& path);
 
 }  // namespace followspot

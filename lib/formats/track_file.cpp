@@ -1,9 +1,9 @@
 #include "formats/track_file.hpp"
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "formats/codec.hpp"
 #include "formats/output_file.hpp"
-#include "formats/text.hpp"
 
 namespace followspot {
 namespace {

@@ -1,7 +1,8 @@
 #include "metrics/evaluation.hpp"
 
 #include "base/error.hpp"
-#include "formats/text.hpp"
+#include "base/text.hpp"
+#include "formats/line_reader.hpp"
 #include "formats/track_file.hpp"
 
 namespace followspot {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace followspot {
 
@@ -58,10 +59,10 @@ Model Catalogue::locate(Manifest manifest) const {
 
 Model Catalogue::find(Role role, const std::string& choice) const {
   std::optional<Model> model;
-  std::string known;
+  std::vector<std::string> known;
   for (const Model& each : models_) {
     const bool fits = each.manifest.role() == role;
-    if (fits) known += (known.empty() ? "" : ", ") + each.manifest.name;
+    if (fits) known.push_back(each.manifest.name);
     if (!model && (choice.empty() ? fits && !each.file.empty() : each.manifest.name == choice)) model = each;
   }
   if (!model && choice.empty())
@@ -70,7 +71,7 @@ Model Catalogue::find(Role role, const std::string& choice) const {
     model = locate(read_manifest(choice));
   if (!model)
     throw Error("no {} model is called '{}'; give a manifest's path or one of {}", name_of(role), choice,
-                known);
+                joined(known));
 
   const Manifest& manifest = model->manifest;
   if (manifest.role() != role) {

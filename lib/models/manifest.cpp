@@ -2,9 +2,10 @@
 
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "base/error.hpp"
-#include "formats/text.hpp"
+#include "base/text.hpp"
 
 namespace followspot {
 namespace {
@@ -64,12 +65,10 @@ class Fields {
 };
 
 Family family_named(const std::string& name) {
-  std::string known;
-  for (size_t i = 0; i < families.size(); ++i) {
-    if (families[i].name == lower_case(name)) return Family(i);
-    known += (i ? ", " : "") + std::string(families[i].name);
-  }
-  throw Error("the family '{}' is not one of {}", name, known);
+  const auto found = std::ranges::find(families, lower_case(name), &FamilyEntry::name);
+  if (found != families.end()) return Family(found - families.begin());
+  throw Error("the family '{}' is not one of {}", name,
+              joined(std::views::transform(families, &FamilyEntry::name)));
 }
 
 void read_input(Fields input, Manifest& manifest) {

@@ -1,4 +1,4 @@
-needs = [formats_dep, imaging_dep, json_dep, gio_dep]
+needs = [imaging_dep, json_dep, gio_dep]
 models_dep = declare_dependency(
   link_with: static_library(
     'models',

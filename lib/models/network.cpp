@@ -1,8 +1,11 @@
 #include "models/network.hpp"
 
+#include <ranges>
+
 #include <onnxruntime_cxx_api.h>
 
 #include "base/shared_cache.hpp"
+#include "base/text.hpp"
 
 namespace followspot {
 namespace {
@@ -24,10 +27,8 @@ std::string cause(std::string_view text) {
 }
 
 std::string describe(std::span<const int64_t> shape) {
-  std::string text;
-  for (const int64_t size : shape)
-    text += (text.empty() ? "" : ", ") + (size < 0 ? "any" : std::to_string(size));
-  return "[" + text + "]";
+  const auto side = [](int64_t size) { return size < 0 ? "any" : std::to_string(size); };
+  return "[" + joined(std::views::transform(shape, side)) + "]";
 }
 
 Ort::Session open(const std::filesystem::path& file, std::optional<int> gpu) {
@@ -145,8 +146,8 @@ std::vector<Array> Network::run(const View& view, std::span<const Box> crops, in
 }
 
 void Network::refuse(std::span<const Array> outputs, std::string_view expected) const {
-  std::string found;
-  for (const Array& output : outputs) found += (found.empty() ? "" : " and ") + describe(output.shape);
+  const std::string found =
+      joined(outputs | std::views::transform(&Array::shape) | std::views::transform(describe), " and ");
   throw Error("{}: expected {} of the family '{}', but {} gives {}", manifest().path.string(), expected,
               name_of(manifest().family), manifest().file, found);
 }

@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "base/text.hpp"
 #include "formats/codec.hpp"
 #include "formats/json.hpp"
 

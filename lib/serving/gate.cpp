@@ -2,11 +2,12 @@
 
 #include <gio/gio.h>
 
+#include <algorithm>
 #include <ranges>
 
 #include "base/error.hpp"
 #include "base/owned.hpp"
-#include "formats/text.hpp"
+#include "base/text.hpp"
 
 namespace followspot {
 namespace {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "formats/json.hpp"
+#include "formats/line_reader.hpp"
 #include "formats/sequence.hpp"
 #include "training/simulation.hpp"
 

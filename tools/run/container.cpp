@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "base/error.hpp"
-#include "formats/text.hpp"
+#include "base/text.hpp"
 
 namespace followspot {
 

@@ -2,6 +2,8 @@
 
 #include <format>
 
+#include "formats/text.hpp"
+
 namespace followspot {
 namespace {
 
@@ -19,7 +21,7 @@ void set_if_given(Launch& launch, const char* element, const char* property, con
 
 void track(Launch& launch, const Job& job, const RunOptions& options) {
   launch.then(std::format("posedetect ! {}", short_queue));
-  launch.set({"posedetect", "stream-id", adopt(g_utf8_make_valid(job.stem.c_str(), -1)).get()});
+  launch.set({"posedetect", "stream-id", valid_utf8(job.stem)});
   set_if_given(launch, "posedetect", "model-dir", options.model_dir);
   set_if_given(launch, "posedetect", "detector", options.detector);
   set_if_given(launch, "posedetect", "pose", options.pose);

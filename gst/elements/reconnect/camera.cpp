@@ -1,6 +1,7 @@
 #include "elements/reconnect/camera.hpp"
 
 #include "base/error.hpp"
+#include "formats/line_reader.hpp"
 #include "support/guard.hpp"
 
 namespace followspot {
@@ -11,18 +12,6 @@ using namespace std::chrono_literals;
 constexpr Time pause_after_outage = 500ms;
 constexpr Time pause_after_refusal = 30s;  // cameras lock out those who keep trying
 constexpr size_t max_waiting_frames = 32;
-
-std::string first_line(const std::string& file) {
-  Owned<char> content;
-  Owned<GError> error;
-  g_file_get_contents(file.c_str(), Out(content), nullptr, Out(error));
-  if (error) throw Error("cannot read the password file: {}", error->message);
-  std::string_view text = content.get();
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  text = text.substr(0, text.find_first_of("\r\n"));
-  if (text.empty()) throw Error("the first line of the password file {} is empty", file);
-  return std::string(text);
-}
 
 }  // namespace
 

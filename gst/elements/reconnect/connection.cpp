@@ -1,6 +1,7 @@
 #include "elements/reconnect/connection.hpp"
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace followspot {
 namespace {
@@ -10,8 +11,6 @@ gboolean wants_stream(GstElement* /*source*/, guint /*number*/, GstCaps* caps, g
   return g_strcmp0(gst_structure_get_string(gst_caps_get_structure(caps, 0), "media"), "video") == 0;
 }
 
-const char* or_null(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }
-
 }  // namespace
 
 Connection::Connection(const CameraSettings& settings, Address address,
@@ -20,8 +19,7 @@ Connection::Connection(const CameraSettings& settings, Address address,
   Owned<GError> error;
   GstElement* parsed = gst_parse_launch_full(
       "uridecodebin name=decoder ! appsink name=sink caps=video/x-raw sync=false async=false "
-      "emit-signals=true "
-      "enable-last-sample=false wait-on-eos=false",
+      "emit-signals=true enable-last-sample=false wait-on-eos=false",
       nullptr, GST_PARSE_FLAG_FATAL_ERRORS, Out(error));
   if (error) throw Error("{}", error->message);
   pipeline_ = share(parsed);
