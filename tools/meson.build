@@ -3,7 +3,6 @@ run_sources = files(
   'run.cpp',
   'run/container.cpp',
   'run/damage.cpp',
-  'run/draft.cpp',
   'run/jobs.cpp',
   'run/launch.cpp',
   'run/plan.cpp',

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
+#include "base/draft.hpp"
 #include "formats/track_file.hpp"
 
 namespace followspot {
@@ -10,7 +11,7 @@ namespace followspot {
 // A file that is written without a buffer, in pieces that arrive whole or not at all.
 class OutputFile {
  public:
-  OutputFile(const std::filesystem::path& path, WriteMode mode);
+  OutputFile(const std::filesystem::path& name, WriteMode mode);
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
@@ -20,16 +21,13 @@ class OutputFile {
   // Gives the file its final name.
   void commit();
 
-  const std::filesystem::path& path() const { return path_; }
+  const std::filesystem::path& path() const { return draft_ ? draft_->path() : name_; }
 
  private:
-  void create_first_free(std::string_view mark);
   bool write_at_end(std::string_view text) const;
-  [[noreturn]] void fail(int code) const;
 
   std::filesystem::path name_;  // the final one
-  std::filesystem::path path_;
-  WriteMode mode_;
+  std::optional<Draft> draft_;
   int descriptor_ = -1;
   bool regular_ = true;  // not a pipe or a device
   int64_t size_ = 0;     // without the stopgap

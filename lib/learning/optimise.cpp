@@ -5,6 +5,7 @@
 
 #include <numbers>
 
+#include "base/draft.hpp"
 #include "base/error.hpp"
 #include "base/progress.hpp"
 
@@ -55,8 +56,9 @@ class Checkpoint {
     archive.write("step", c10::IValue(step));
     archive.write("weights", weights);
     archive.write("moments", moments);
-    archive.save_to(path_.string() + ".part");
-    std::filesystem::rename(path_.string() + ".part", path_);
+    Draft draft(path_);
+    archive.save_to(draft.path().string());
+    draft.publish();
   } catch (const c10::Error& error) {
     throw Error("{} cannot be written: {}", path_.string(), error.what_without_backtrace());
   }

@@ -4,6 +4,8 @@
 
 #include <fstream>
 
+#include "base/draft.hpp"
+
 namespace followspot {
 namespace {
 
@@ -144,14 +146,14 @@ void write_weights(const std::filesystem::path& path, const torch::nn::Module& m
 
   const std::string text = header.dump();
   const uint64_t header_size = text.size();
-  const std::filesystem::path unfinished = path.string() + ".part";
-  std::ofstream file(unfinished, std::ios::binary);
+  Draft draft(path);
+  std::ofstream file(draft.path(), std::ios::binary);
   file.write(reinterpret_cast<const char*>(&header_size), 8) << text;
   for (const auto& [name, tensor] : stored)
     file.write(static_cast<const char*>(tensor.data_ptr()), std::streamsize(tensor.nbytes()));
   file.close();
-  if (!file) throw Error("{} cannot be written: {}", path.string(), std::strerror(errno));
-  rename(unfinished, path);
+  if (!file) fail_to_write(path, errno);
+  draft.publish();
 }
 
 }  // namespace followspot

@@ -1,8 +1,8 @@
 #include "run/record.hpp"
 
+#include "base/draft.hpp"
 #include "base/error.hpp"
 #include "elements/reconnect/address.hpp"
-#include "formats/output_file.hpp"
 #include "run/plan.hpp"
 #include "run/playback.hpp"
 
@@ -54,8 +54,7 @@ void play(const Job& job, const RunOptions& options) {
 
 // The first free name. A file that got no video is removed with this.
 struct Recording {
-  explicit Recording(const std::string& name)
-      : path(name.empty() ? "" : OutputFile(name, WriteMode::beside).path()) {}
+  explicit Recording(const std::string& name) : path(name.empty() ? "" : create_unused(name)) {}
   ~Recording() {
     std::error_code error;
     if (std::filesystem::is_regular_file(path, error) && std::filesystem::is_empty(path, error))

@@ -2,10 +2,10 @@
 
 #include <set>
 
+#include "base/draft.hpp"
 #include "base/error.hpp"
 #include "base/progress.hpp"
 #include "run/damage.hpp"
-#include "run/draft.hpp"
 #include "run/plan.hpp"
 #include "run/playback.hpp"
 #include "run/rising_time.hpp"
