@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "drawing/drawing.hpp"
-#include "drawing/layout.hpp"
+#include "drawing/easing.hpp"
 #include "scene/frame.hpp"
 
 namespace followspot {

@@ -11,11 +11,11 @@ namespace followspot {
 inline constexpr int cell_width = 8, cell_height = 4, cell_size = cell_width * cell_height;
 
 // One value for each pixel of a cell, row by row.
-struct alignas(64) Patch : std::array<float, cell_size> {};
+struct alignas(64) CellValues : std::array<float, cell_size> {};
 
 struct Cell {
-  std::array<Patch, 3> codes;  // the picture's own code values, multiplied by alpha
-  Patch alpha;
+  std::array<CellValues, 3> codes;  // the picture's own code values, multiplied by alpha
+  CellValues alpha;
 };
 
 // One row of cells across the picture.

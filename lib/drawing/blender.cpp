@@ -24,7 +24,7 @@ void prefetch(const Picture& picture, int index, int x, int y) {
 }
 
 // Replaces each sample of a component under the run by change(sample, cell, first, second). The last two say
-// where in the cell's patches the sample's pixels begin, in each of the two rows that it may stand for.
+// where in the cell's values the sample's pixels begin, in each of the two rows that it may stand for.
 template <int x_halvings>
 void change_samples(const Run& run, const Picture& picture, int component, auto change) {
   constexpr int per_cell = cell_width >> x_halvings;
@@ -59,11 +59,11 @@ void change_samples(const Run& run, const Picture& picture, int component, auto 
 template <int x_halvings>
 void blend_colour(const Run& run, const Picture& picture, int component) {
   change_samples<x_halvings>(run, picture, component, [=](float sample, Cell& cell, int first, int second) {
-    const auto mean = [=](const Patch& patch) {
-      if constexpr (x_halvings == 0) return patch[first];  // no format halves its rows alone
+    const auto mean = [=](const CellValues& values) {
+      if constexpr (x_halvings == 0) return values[first];  // no format halves its rows alone
       float sum = 0;
 #pragma GCC unroll 4
-      for (int i = 0; i < 1 << x_halvings; ++i) sum += patch[first + i] + patch[second + i];
+      for (int i = 0; i < 1 << x_halvings; ++i) sum += values[first + i] + values[second + i];
       return sum / (2 << x_halvings);
     };
     return mean(cell.codes[component]) + sample * (1 - mean(cell.alpha));

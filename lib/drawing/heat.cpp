@@ -1,6 +1,6 @@
 #include "drawing/heat.hpp"
 
-#include "drawing/layout.hpp"
+#include "drawing/easing.hpp"
 
 namespace followspot {
 

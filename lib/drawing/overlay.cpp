@@ -50,9 +50,8 @@ class Overlay::Pass {
   };
 
   bool is_shown(const Person& person) const {
-    const bool unconfirmed = person.id == 0 && !frame_.run.empty();
     const bool in_view = intersection(grown(person.box, 0.5F), frame_.viewport).area() > 0;
-    return in_view && !unconfirmed && (person.picked || !style_.only_picked);
+    return in_view && !is_unconfirmed(person, frame_) && (person.picked || !style_.only_picked);
   }
   bool is_present(const Member& member) const { return member.last_seen == overlay_.now_; }
 

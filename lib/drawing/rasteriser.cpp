@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "drawing/layout.hpp"
+#include "imaging/vectors.hpp"
 
 namespace followspot {
 namespace {
@@ -13,7 +13,7 @@ constexpr float fringe = 1;  // how far a smooth edge can reach beyond its shape
 
 // The centre of each of a cell's pixels.
 constexpr auto centres = [] {
-  std::pair<Patch, Patch> result{};
+  std::pair<CellValues, CellValues> result{};
   for (int i = 0; i < cell_size; ++i) {
     const int row = i / cell_width;
     result.first[i] = float(i % cell_width) + 0.5F;
@@ -117,7 +117,7 @@ class Rasteriser {
  private:
   // Of the current layer.
   struct Coverage {
-    Patch body, rim;
+    CellValues body, rim;
     bool in_use = false;
   };
 
@@ -289,11 +289,7 @@ Box extent(const Drawing& drawing) {
   return all;
 }
 
-// A second copy for processors with wider vectors. It has no fused multiply-add, so it paints the same.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-[[gnu::flatten, gnu::target_clones("avx2", "default")]]
-#endif
-void paint(const Drawing& drawing, const Canvas& canvas) {
+FOLLOWSPOT_WIDE_VECTORS void paint(const Drawing& drawing, const Canvas& canvas) {
   Rasteriser(canvas).paint(drawing);
 }
 

@@ -49,11 +49,6 @@ class IdSpaces {
   std::map<std::pair<std::string, std::string>, uint64_t> spaces_;
 };
 
-// Benchmarks' formats hold either tracks or detections, so a track that is not confirmed yet stays out.
-inline bool is_unconfirmed(const Person& person, const Frame& frame) {
-  return person.id == 0 && !frame.run.empty();
-}
-
 std::unique_ptr<Encoder> csv_encoder();
 std::unique_ptr<Encoder> json_lines_encoder();
 std::unique_ptr<Encoder> mot_encoder();

@@ -18,15 +18,8 @@ constexpr int max_nesting = 32;
 
 // The joints' extent and the margin that PoseTrack18's own boxes have.
 Box box_around(const Pose& joints) {
-  constexpr float margin = 0.15F;
-  Point low{max_coordinate, max_coordinate}, high = low * -1;
-  for (const Joint& joint : joints) {
-    if (joint.point() == Point{}) continue;
-    low = {std::min(low.x, joint.x), std::min(low.y, joint.y)};
-    high = {std::max(high.x, joint.x), std::max(high.y, joint.y)};
-  }
-  if (low.x > high.x) return {};
-  return Box::between(low - (high - low) * margin, high + (high - low) * margin);
+  const Box tight = extent(joints, [](const Joint& joint) { return joint.point() != Point{}; });
+  return Box::around(tight.centre(), 1.3F * tight.width, 1.3F * tight.height);
 }
 
 // Fills in what the file has left out.

@@ -15,7 +15,8 @@ struct Point {
   bool operator==(const Point&) const = default;
 };
 
-inline float length(Point p) { return std::sqrt(p.x * p.x + p.y * p.y); }
+inline float dot(Point a, Point b) { return a.x * b.x + a.y * b.y; }
+inline float length(Point p) { return std::sqrt(dot(p, p)); }
 
 struct Box {
   float x = 0, y = 0, width = 0, height = 0;
@@ -41,6 +42,21 @@ inline Box intersection(const Box& a, const Box& b) {
   const float x = std::max(a.x, b.x), y = std::max(a.y, b.y);
   return {x, y, std::max(0.F, std::min(a.right(), b.right()) - x),
           std::max(0.F, std::min(a.bottom(), b.bottom()) - y)};
+}
+
+inline Box grown(const Box& box, float margin) {
+  return {box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin};
+}
+
+// The smallest box around both. One without area counts for nothing.
+inline Box hull(const Box& a, const Box& b) {
+  if (a.area() <= 0 || b.area() <= 0) return a.area() > 0 ? a : b;
+  return Box::between({std::min(a.x, b.x), std::min(a.y, b.y)},
+                      {std::max(a.right(), b.right()), std::max(a.bottom(), b.bottom())});
+}
+
+inline Point nearest_in(const Box& box, Point p) {
+  return {std::max(box.x, std::min(p.x, box.right())), std::max(box.y, std::min(p.y, box.bottom()))};
 }
 
 inline float iou(const Box& a, const Box& b) {

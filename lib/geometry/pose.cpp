@@ -26,6 +26,16 @@ float mean_confidence(const Pose& pose) {
   return sum / joint_count;
 }
 
+Box extent(const Pose& pose, bool (*wanted)(const Joint&)) {
+  Point low{INFINITY, INFINITY}, high = low * -1;
+  for (const Joint& joint : pose) {
+    if (!wanted(joint)) continue;
+    low = {std::min(low.x, joint.x), std::min(low.y, joint.y)};
+    high = {std::max(high.x, joint.x), std::max(high.y, joint.y)};
+  }
+  return low.x > high.x ? Box{} : Box::between(low, high);
+}
+
 Oks oks(const Pose& first, const Pose& second, const Box& box) {
   // COCO's spread of each joint between labellers, and the share of a box that a person fills.
   static constexpr std::array<float, joint_count> sigmas{.026, .025, .025, .035, .035, .079, .079, .072, .072,

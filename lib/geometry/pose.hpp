@@ -63,6 +63,9 @@ Pose lerp(const Pose& a, const Pose& b, float t);
 
 float mean_confidence(const Pose& pose);
 
+// The smallest box around the joints that are `wanted`. All zero if none is.
+Box extent(const Pose& pose, bool (*wanted)(const Joint&));
+
 // COCO's object keypoint similarity, averaged over three sets of joints. A joint that only one of the poses
 // shows scores zero.
 struct Oks {

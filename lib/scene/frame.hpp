@@ -71,6 +71,12 @@ struct Frame {
   void set_size(int new_width, int new_height);
 };
 
+// Seen by a tracker, but not yet given an id. Drawings, and formats that hold either tracks or detections,
+// leave them out.
+inline bool is_unconfirmed(const Person& person, const Frame& frame) {
+  return person.id == 0 && !frame.run.empty();
+}
+
 // Moves everything into another picture's coordinates. The caller sets the new `width` and `height`.
 void transform(Person& person, const Affine& new_from_old);
 void transform(Frame& frame, const Affine& new_from_old);

@@ -16,13 +16,8 @@ constexpr std::string_view frames_suffix = "_frames_in.json";
 
 // Labelled boxes differ between data sets, so each person gets the one around their joints.
 void add_person(std::vector<Person>& people, uint64_t id, const Pose& pose) {
-  Point low{max_coordinate, max_coordinate}, high = low * -1;
-  for (const Joint& joint : pose) {
-    if (joint.confidence <= 0) continue;
-    low = {std::min(low.x, joint.x), std::min(low.y, joint.y)};
-    high = {std::max(high.x, joint.x), std::max(high.y, joint.y)};
-  }
-  const Box box = Box::around((low + high) * 0.5F, 1.2F * (high.x - low.x), 1.1F * (high.y - low.y));
+  const Box tight = extent(pose, [](const Joint& joint) { return joint.confidence > 0; });
+  const Box box = Box::around(tight.centre(), 1.2F * tight.width, 1.1F * tight.height);
   if (id && body_of(pose, box)) people.push_back({.box = box, .pose = pose, .id = id});
 }
 

@@ -2,25 +2,8 @@
 
 #include "geometry/box.hpp"
 
-// Arithmetic for putting graphics in their place, and for moving them there gently.
+// Moves and fades graphics gently.
 namespace followspot {
-
-inline float dot(Point a, Point b) { return a.x * b.x + a.y * b.y; }
-
-inline Box grown(const Box& box, float margin) {
-  return {box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin};
-}
-
-// The smallest box around both. One without area counts for nothing.
-inline Box hull(const Box& a, const Box& b) {
-  if (a.area() <= 0 || b.area() <= 0) return a.area() > 0 ? a : b;
-  return Box::between({std::min(a.x, b.x), std::min(a.y, b.y)},
-                      {std::max(a.right(), b.right()), std::max(a.bottom(), b.bottom())});
-}
-
-inline Point nearest_in(const Box& box, Point p) {
-  return {std::max(box.x, std::min(p.x, box.right())), std::max(box.y, std::min(p.y, box.bottom()))};
-}
 
 // Rises from 0 at `low` to 1 at `high`, with no corner at either.
 inline float smoothstep(float low, float high, float value) {
