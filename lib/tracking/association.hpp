@@ -13,10 +13,12 @@ struct Track {
   uint64_t serial = 0;  // every track has one
   uint64_t id = 0;      // only a confirmed one has
   double born = 0;
-  int hits = 0;        // on frames where the detector ran
-  int misses = 0;      // analysed frames since the last match
-  float evidence = 0;  // that it is a person
-  int memory = 0;      // where the associator keeps its own state for this track; 0 for nowhere
+  int hits = 0;           // on frames where the detector ran
+  int misses = 0;         // analysed frames since the last match
+  float evidence = 0;     // that it is a person
+  int memory = 0;         // where the associator keeps its own state for this track; 0 for nowhere
+  bool in_view = false;   // it was given out for the last analysed frame
+  bool replaced = false;  // a newer track has taken over its id
 
   History history;
   Appearance appearance;

@@ -90,58 +90,67 @@ void TrackSet::follow_crowd(const Association& association) {
 
 Frame TrackSet::finish(const Association& association) {
   follow_crowd(association);
+  const std::vector<Verdict> verdicts = add_births(association);
+  for (size_t i = 0; i < tracks_.size(); ++i) apply(tracks_[i], verdicts[i]);
+  compare_appearances(verdicts);
+  for (Track& track : tracks_) {
+    if (deserves_id(track)) confirm(track);
+  }
+  frame_.people = choose_shown(verdicts);
+  // A carried frame leaves out doubtful people, so only the detector can miss a newcomer.
+  retire_if([&](const Track& track) {
+    return track.replaced || (!track.confirmed() && track.misses > 0 && frame_.state == FrameState::detected);
+  });
+  last_analysed_ = now();
+  return frame_;
+}
+
+// Returns a verdict for each track, old and new.
+std::vector<Verdict> TrackSet::add_births(const Association& association) {
   std::vector<Verdict> verdicts = association.tracks;
   for (const Verdict& birth : association.births) {
     if (frame_.state != FrameState::detected || tracks_.size() == max_people) break;
     tracks_.push_back({.serial = ++last_serial_, .born = now()});
     verdicts.push_back(birth);
   }
-  std::vector<int> detection_of_track;
+  return verdicts;
+}
+
+void TrackSet::apply(Track& track, const Verdict& verdict) {
+  track.memory = verdict.memory;
+  if (verdict.detection >= 0) {
+    if (track.confirmed() && track.misses > 0) gallery_.forget(track.id);
+    observe(track, verdict);
+  } else if (++track.misses == 1 && track.confirmed() && options_.memory > Time(0)) {
+    gallery_.remember({track.id, track.history.last().time, track.appearance});
+  }
+}
+
+bool TrackSet::deserves_id(const Track& track) const {
+  return !track.confirmed() && track.misses == 0 && track.hits >= options_.hits_to_confirm &&
+         track.evidence >= evidence_to_confirm;
+}
+
+std::vector<Person> TrackSet::choose_shown(std::span<const Verdict> verdicts) {
+  std::vector<Person> people;
   for (size_t i = 0; i < tracks_.size(); ++i) {
     Track& track = tracks_[i];
-    track.memory = verdicts[i].memory;
-    detection_of_track.push_back(verdicts[i].detection);
-    if (verdicts[i].detection >= 0) {
-      if (track.confirmed() && track.misses > 0) gallery_.forget(track.id);
-      observe(track, verdicts[i]);
-    } else if (++track.misses == 1 && track.confirmed() && options_.memory > Time(0)) {
-      gallery_.remember({track.id, track.history.last().time, track.appearance});
-    }
-  }
-  compare_appearances(detection_of_track);
-  for (Track& track : tracks_) {
-    if (!track.confirmed() && track.serial && track.misses == 0 && track.hits >= options_.hits_to_confirm &&
-        track.evidence >= evidence_to_confirm)
-      confirm(track);
-  }
-
-  std::vector<Person> people;
-  const std::vector<uint64_t> were_in_view = std::exchange(in_view_, {});
-  for (size_t i = 0; i < tracks_.size(); ++i) {
-    const Track& track = tracks_[i];
-    const bool seen = track.misses == 0, was_in_view = std::ranges::binary_search(were_in_view, track.serial);
-    const bool present = verdicts[i].presence >= (seen && was_in_view ? presence_to_stay : least_presence);
-    const bool blinks = was_in_view && !seen && now() - track.history.last().time < blink_seconds;
-    if (!(seen || track.confirmed()) || !(present || blinks)) continue;
+    const bool seen = track.misses == 0;
+    const bool present = verdicts[i].presence >= (seen && track.in_view ? presence_to_stay : least_presence);
+    const bool blinks = track.in_view && !seen && now() - track.history.last().time < blink_seconds;
+    track.in_view = (seen || track.confirmed()) && (present || blinks);
+    if (!track.in_view) continue;
     people.push_back(seen ? track.shown : predicted(track, verdicts[i].box));
     people.back().id = track.id;
-    in_view_.push_back(track.serial);
   }
-  // A carried frame leaves out doubtful people, so only the detector can miss a newcomer.
-  retire_if([&](const Track& track) {
-    return !track.confirmed() && track.misses > 0 && (frame_.state == FrameState::detected || !track.serial);
-  });
-
-  last_analysed_ = now();
   std::erase_if(people, is_absurd);
-  frame_.people = std::move(people);
-  return frame_;
+  return people;
 }
 
 Frame TrackSet::predict() {
   frame_.people.clear();
   for (const Track& track : tracks_) {
-    if (track.confirmed() && std::ranges::binary_search(in_view_, track.serial)) {
+    if (track.confirmed() && track.in_view) {
       frame_.people.push_back(predicted(track, expected_box(track, now())));
     }
   }
@@ -183,10 +192,10 @@ void TrackSet::observe(Track& track, const Verdict& verdict) const {
   if (frame_.state == FrameState::detected) track.hits = std::min(track.hits + 1, 1000);
 }
 
-void TrackSet::compare_appearances(const std::vector<int>& detection_of_track) {
+void TrackSet::compare_appearances(std::span<const Verdict> verdicts) {
   for (size_t other = 0; other < tracks_.size(); ++other) {
-    if (detection_of_track[other] < 0 || !tracks_[other].confirmed()) continue;
-    const Person& seen = frame_.people[detection_of_track[other]];
+    if (verdicts[other].detection < 0 || !tracks_[other].confirmed()) continue;
+    const Person& seen = frame_.people[verdicts[other].detection];
     if (!seen.embedding) continue;
     for (Track& track : tracks_) {
       // Only someone who is elsewhere at the same moment is surely someone else, and shows none of this
@@ -206,7 +215,8 @@ void TrackSet::confirm(Track& track) {
   }
   // If the old track is still being sought, this one takes its place, and the id has never ended.
   if (const auto old = std::ranges::find(tracks_, id, &Track::id); old != tracks_.end()) {
-    old->id = old->serial = 0;
+    old->id = 0;
+    old->replaced = true;
   } else {
     events_.push_back({TrackEvent::started, id, frame_.stamp.time});
   }

@@ -46,9 +46,13 @@ class TrackSet {
  private:
   void follow_crowd(const Association& association);
   double step() const;
+  std::vector<Verdict> add_births(const Association& association);
+  void apply(Track& track, const Verdict& verdict);
   void observe(Track& track, const Verdict& verdict) const;
-  void compare_appearances(const std::vector<int>& detection_of_track);
+  void compare_appearances(std::span<const Verdict> verdicts);
+  bool deserves_id(const Track& track) const;
   void confirm(Track& track);
+  std::vector<Person> choose_shown(std::span<const Verdict> verdicts);
   void retire_if(const std::function<bool(const Track&)>& is_over);
   Person predicted(const Track& track, const Box& box) const;
 
@@ -58,7 +62,6 @@ class TrackSet {
   Point crowd_velocity_;
   Frame frame_;
   std::vector<Track> tracks_;
-  std::vector<uint64_t> in_view_;  // the serials given out for the last analysed frame
   Gallery gallery_;
   uint64_t last_serial_ = 0, last_id_ = 0;
   std::vector<TrackEvent> events_;
