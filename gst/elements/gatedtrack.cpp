@@ -9,11 +9,8 @@
 namespace followspot {
 namespace {
 
-struct Settings : TrackerOptions, GatedOptions {
+struct Settings : NetworkTrackerSettings, GatedOptions {
   static constexpr const char* builtin_weights = "gated-tracker.safetensors";
-
-  std::string weights;
-  std::string device = "auto";
 };
 
 PropertyTable properties() {

@@ -9,11 +9,8 @@
 namespace followspot {
 namespace {
 
-struct Settings : TrackerOptions, SkeletonOptions {
+struct Settings : NetworkTrackerSettings, SkeletonOptions {
   static constexpr const char* builtin_weights = "skeleton-gcn.safetensors";
-
-  std::string weights;
-  std::string device = "auto";
 };
 
 PropertyTable properties() {

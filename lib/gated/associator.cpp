@@ -1,32 +1,20 @@
 #include "gated/associator.hpp"
 
-#include "base/shared_cache.hpp"
 #include "gated/transformer.hpp"
-#include "learning/runtime.hpp"
+#include "learning/shared_network.hpp"
 
 namespace followspot {
-namespace {
-
-struct Loaded {
-  GatedTransformer network;
-  Loaded(const std::filesystem::path& file, Device device) : network(read_weights(file)) {
-    network.to(torch_device(device));
-  }
-};
-
-}  // namespace
 
 struct GatedAssociator::State {
-  std::shared_ptr<const Loaded> loaded;
+  std::shared_ptr<const GatedTransformer> network;
   at::Tensor memory;
 };
 
 GatedAssociator::GatedAssociator(const std::filesystem::path& weights, Device device,
                                  const GatedOptions& options)
     : state_(std::make_unique<State>()), options_(options) {
-  confine_to_this_thread();
-  state_->loaded = load_shared<Loaded>(weights, device);
-  state_->memory = state_->loaded->network.empty_memory();
+  state_->network = shared_network<GatedTransformer>(weights, device);
+  state_->memory = state_->network->empty_memory();
 }
 
 GatedAssociator::~GatedAssociator() = default;
@@ -34,7 +22,7 @@ GatedAssociator::~GatedAssociator() = default;
 Association GatedAssociator::associate(const Situation& situation) {
   if (situation.tracks.empty() && situation.frame.people.empty()) return {};
   const Inference inference;
-  const GatedTransformer& network = state_->loaded->network;
+  const GatedTransformer& network = *state_->network;
   Graph graph;
   const Graph::Part whole = graph.add(situation, network.config());
   const auto output = network.forward(graph, state_->memory,

@@ -1,8 +1,7 @@
 #include "reid/embedder.hpp"
 
-#include "base/shared_cache.hpp"
 #include "base/workers.hpp"
-#include "learning/runtime.hpp"
+#include "learning/shared_network.hpp"
 #include "models/network.hpp"
 #include "reid/spapde.hpp"
 
@@ -41,27 +40,14 @@ class OnnxEmbedder : public Embedder {
 
 class SpapdeEmbedder : public Embedder {
  public:
-  SpapdeEmbedder(const Model& model, Device device) : loaded_(load_shared<Loaded>(model.file, device)) {}
+  SpapdeEmbedder(const Model& model, Device device) : network_(shared_network<Spapde>(model.file, device)) {}
 
  private:
-  struct Loaded {
-    c10::Device device;
-    mutable Spapde network;  // in evaluation mode it changes nothing
-
-    Loaded(const std::filesystem::path& file, Device wanted)
-        : device(torch_device(wanted)), network(read_weights(file)) {
-      network.to(device);
-      for (at::Tensor& weight : network.parameters()) {
-        if (weight.dim() == 4) weight.set_data(weight.contiguous(at::MemoryFormat::ChannelsLast));
-      }
-    }
-  };
-
-  int batch_limit() const override { return loaded_->device.is_cuda() ? 64 : 4; }
+  int batch_limit() const override { return network_->device.is_cuda() ? 64 : 4; }
 
   std::vector<float> vectors(const View& view, std::span<const Person> people) const override {
     const Inference inference;
-    const int height = loaded_->network.config().height, width = height / 2;
+    const int height = network_->config().height, width = height / 2;
     const at::Tensor crops = at::empty({std::ssize(people), 3, height, width});
     std::vector<Pose> poses(people.size());
     for (int i = 0; i < std::ssize(people); ++i) {
@@ -71,20 +57,19 @@ class SpapdeEmbedder : public Embedder {
       if (people[i].pose) poses[i] = transformed(*people[i].pose, Affine::between(crop, {0, 0, 1, 1}));
     }
     const at::Tensor joints = at::from_blob(poses.data(), {std::ssize(poses), joint_count, 3});
-    const at::Tensor result = loaded_->network.forward(crops.to(loaded_->device), joints.to(loaded_->device))
+    const at::Tensor result = network_->forward(crops.to(network_->device), joints.to(network_->device))
                                   .embedding.cpu()
                                   .contiguous();
     return {result.data_ptr<float>(), result.data_ptr<float>() + result.numel()};
   }
 
-  std::shared_ptr<const Loaded> loaded_;
+  std::shared_ptr<const Deployed<Spapde>> network_;
 };
 
 }  // namespace
 
 std::unique_ptr<Embedder> Embedder::load(const Model& model, Device device) {
   if (model.manifest.family != Family::spapde) return std::make_unique<OnnxEmbedder>(model, device);
-  confine_to_this_thread();
   return std::make_unique<SpapdeEmbedder>(model, device);
 }
 

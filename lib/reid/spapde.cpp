@@ -108,19 +108,19 @@ int Spapde::add_block(Module& parent, int in, int width, int stride) {
   return out;
 }
 
-Spapde::Output Spapde::forward(const at::Tensor& crops, const at::Tensor& joints) {
+Spapde::Output Spapde::forward(const at::Tensor& crops, const at::Tensor& joints) const {
   constexpr auto layout = at::MemoryFormat::ChannelsLast;
   HeatmapPyramid heatmaps(heatmaps_of(joints, crops.size(2) / 2, crops.size(3) / 2).contiguous(layout));
   at::Tensor x = ((crops - 0.45) / 0.225).contiguous(layout);  // ImageNet's mean and deviation
   x = at::max_pool2d(stem_(x, heatmaps).relu_(), 3, 2, 1);
-  for (Block& block : blocks_) {
+  for (const Block& block : blocks_) {
     at::Tensor y = x;
-    for (Unit& unit : block.path) y = unit(&unit == &block.path.front() ? y : y.relu_(), heatmaps);
+    for (const Unit& unit : block.path) y = unit(&unit == &block.path.front() ? y : y.relu_(), heatmaps);
     x = (y + (block.shortcut ? (*block.shortcut)(x, heatmaps) : x)).relu_();
   }
   // The upper and lower half are pooled apart: a red shirt is not red trousers.
-  const at::Tensor pooled = projection_(at::adaptive_avg_pool2d(x, {2, 1}).flatten(1));
-  return {pooled, neck_(pooled)};
+  const at::Tensor pooled = projection_.ptr()->forward(at::adaptive_avg_pool2d(x, {2, 1}).flatten(1));
+  return {pooled, neck_.ptr()->forward(pooled)};
 }
 
 }  // namespace followspot

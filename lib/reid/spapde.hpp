@@ -50,14 +50,14 @@ class Spapde : public torch::nn::Module {
   // `crops` is [people, 3, height, height / 2], RGB from 0 to 1. `joints` is [people, 17, 3]: x and y from 0
   // to 1 across the crop, and confidence. Pose networks' own heatmaps differ, so they are drawn from the
   // joints.
-  Output forward(const at::Tensor& crops, const at::Tensor& joints);
+  Output forward(const at::Tensor& crops, const at::Tensor& joints) const;
 
  private:
   struct Unit {
     torch::nn::Conv2d convolution{nullptr};
     std::shared_ptr<SpapdeNorm> norm;
-    at::Tensor operator()(const at::Tensor& x, HeatmapPyramid& maps) {
-      return norm->forward(convolution(x), maps);
+    at::Tensor operator()(const at::Tensor& x, HeatmapPyramid& maps) const {
+      return norm->forward(convolution.ptr()->forward(x), maps);
     }
   };
   struct Block {

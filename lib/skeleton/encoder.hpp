@@ -18,6 +18,8 @@ inline constexpr float skeleton_limit = skeleton_margin / 2;
 
 using SkeletonCode = Eigen::Vector<float, 128>;
 
+class SkeletonGcn;
+
 // Runs the trained graph convolution network. It may be used on several threads at once.
 class SkeletonEncoder {
  public:
@@ -26,9 +28,7 @@ class SkeletonEncoder {
   std::vector<SkeletonCode> encode(std::span<const Body> bodies) const;
 
  private:
-  struct Loaded;
-
-  std::shared_ptr<const Loaded> loaded_;
+  std::shared_ptr<const SkeletonGcn> network_;
 };
 
 }  // namespace followspot

@@ -4,6 +4,7 @@ skeleton_dep = declare_dependency(
     'skeleton',
     'associator.cpp',
     'body_graph.cpp',
+    'encoder.cpp',
     'kalman.cpp',
     'network.cpp',
     dependencies: needs,

@@ -1,8 +1,5 @@
 #include "skeleton/network.hpp"
 
-#include "base/shared_cache.hpp"
-#include "learning/runtime.hpp"
-
 namespace followspot {
 namespace {
 
@@ -66,28 +63,6 @@ at::Tensor SkeletonGcn::forward(std::span<const Body> bodies) const {
                             .transpose(0, 1);
   for (const Convolution& layer : convolutions_) features = convolve(layer, features);
   return at::mm(features.mean(0), head_weight_);  // a bias would cancel in every distance
-}
-
-struct SkeletonEncoder::Loaded {
-  SkeletonGcn network;
-  Loaded(const std::filesystem::path& file, Device device) : network(read_weights(file)) {
-    network.to(torch_device(device));
-  }
-};
-
-SkeletonEncoder::SkeletonEncoder(const std::filesystem::path& weights, Device device) {
-  confine_to_this_thread();
-  loaded_ = load_shared<Loaded>(weights, device);
-}
-
-std::vector<SkeletonCode> SkeletonEncoder::encode(std::span<const Body> bodies) const {
-  if (bodies.empty()) return {};
-  const Inference inference;
-  const at::Tensor output = loaded_->network.forward(bodies).cpu();
-  std::vector<SkeletonCode> codes;
-  codes.reserve(bodies.size());
-  for (size_t i = 0; i < bodies.size(); ++i) codes.emplace_back(output.data_ptr<float>() + i * code_size);
-  return codes;
 }
 
 }  // namespace followspot

@@ -6,9 +6,13 @@
 
 namespace followspot {
 
-// A tracking element whose associator loads weights. `Settings` has `weights`, `device`, and the file name
-// `builtin_weights`.
-template <class Settings, std::derived_from<Associator> Kind>
+struct NetworkTrackerSettings : TrackerOptions {
+  std::string weights;
+  std::string device = "auto";
+};
+
+// A tracking element whose associator loads weights. `Settings` names the file `builtin_weights`.
+template <std::derived_from<NetworkTrackerSettings> Settings, std::derived_from<Associator> Kind>
 class NetworkTracker : public TrackFilter {
  public:
   explicit NetworkTracker(Element& element) : NetworkTracker(element, element.settings<Settings>()) {}
