@@ -87,7 +87,7 @@ void clip_gradients(const std::vector<at::Tensor>& parameters, double limit) {
 }  // namespace
 
 void optimise(torch::nn::Module& module, const Schedule& schedule, const std::string& description,
-              const std::function<at::Tensor(int step)>& loss) {
+              const std::function<at::Tensor(int step, std::mt19937& random)>& loss) {
   if (schedule.steps == 0) return;
   const std::vector<at::Tensor> parameters = module.parameters();
   torch::optim::AdamW optimiser(
@@ -103,7 +103,8 @@ void optimise(torch::nn::Module& module, const Schedule& schedule, const std::st
   for (int step = first; step < schedule.steps; ++step) {
     optimiser.param_groups().front().options().set_lr(rate_at(step, schedule));
     optimiser.zero_grad();
-    const at::Tensor value = loss(step);
+    std::mt19937 random(schedule.seed * 1000003 + step);
+    const at::Tensor value = loss(step, random);
     if (!value.requires_grad()) continue;  // nobody was in these samples
     value.backward();
     clip_gradients(parameters, 1);

@@ -15,6 +15,9 @@ struct Schedule {
   unsigned seed = 1;
   int bits = 16;  // of the stored weights
   std::string device = "auto";
+
+  // The weights that there are at the end.
+  const std::filesystem::path& result() const { return steps > 0 ? output : start; }
 };
 
 }  // namespace followspot

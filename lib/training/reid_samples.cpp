@@ -89,4 +89,20 @@ void ReidSamples::resize(int64_t height) {
   if (height != crops.size(2)) crops = scaled(crops, height);
 }
 
+at::Tensor joints_of(const std::vector<Pose>& poses) {
+  return at::from_blob(const_cast<Pose*>(poses.data()), {std::ssize(poses), joint_count, 3}) /
+         at::tensor({ReidCrops::width, ReidCrops::height, 1});
+}
+
+ReidStore::ReidStore(const ReidCrops& crops, c10::Device device)
+    : pixels_(at::from_blob(const_cast<uint8_t*>(crops.pixels.data()),
+                            {std::ssize(crops.poses), ReidCrops::height, ReidCrops::width, 3}, at::kByte)
+                  .to(device)),
+      joints_(joints_of(crops.poses).to(device)) {}
+
+ReidSamples ReidStore::take(const at::Tensor& indices) const {
+  const at::Tensor here = indices.to(pixels_.device());
+  return {pixels_.index_select(0, here).permute({0, 3, 1, 2}) / 255.0, joints_.index_select(0, here)};
+}
+
 }  // namespace followspot

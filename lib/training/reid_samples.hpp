@@ -2,6 +2,8 @@
 
 #include <ATen/core/Tensor.h>
 
+#include "training/reid_crops.hpp"
+
 namespace followspot {
 
 // Crops and joints as Spapde::forward takes them. The changes draw on libtorch's random numbers.
@@ -17,6 +19,19 @@ struct ReidSamples {
   // A pose network's errors.
   void disturb_joints();
   void resize(int64_t height);
+};
+
+// From poses in a crop's pixels.
+at::Tensor joints_of(const std::vector<Pose>& poses);
+
+// All the crops, on the device that works on them. On the CPU, it points into them.
+class ReidStore {
+ public:
+  ReidStore(const ReidCrops& crops, c10::Device device);
+  ReidSamples take(const at::Tensor& indices) const;
+
+ private:
+  at::Tensor pixels_, joints_;
 };
 
 }  // namespace followspot

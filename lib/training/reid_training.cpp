@@ -1,9 +1,5 @@
 #include "training/reid_training.hpp"
 
-#include <torch/utils.h>
-
-#include <random>
-
 #include "learning/optimise.hpp"
 #include "learning/runtime.hpp"
 #include "reid/spapde.hpp"
@@ -19,33 +15,11 @@ constexpr int crops_per_person = 4;
 constexpr std::array<std::array<int64_t, 3>, 6> channel_orders{
     {{0, 1, 2}, {2, 1, 0}, {1, 0, 2}, {0, 2, 1}, {1, 2, 0}, {2, 0, 1}}};
 
-at::Tensor joints_of(const std::vector<Pose>& poses) {
-  return at::from_blob(const_cast<Pose*>(poses.data()), {std::ssize(poses), joint_count, 3}) /
-         at::tensor({ReidCrops::width, ReidCrops::height, 1});
-}
-
-class Store {
- public:
-  Store(const ReidCrops& crops, c10::Device device)
-      : pixels_(at::from_blob(const_cast<uint8_t*>(crops.pixels.data()),
-                              {std::ssize(crops.poses), ReidCrops::height, ReidCrops::width, 3}, at::kByte)
-                    .to(device)),
-        joints_(joints_of(crops.poses).to(device)) {}
-
-  ReidSamples take(const at::Tensor& indices) const {
-    const at::Tensor here = indices.to(pixels_.device());
-    return {pixels_.index_select(0, here).permute({0, 3, 1, 2}) / 255.0, joints_.index_select(0, here)};
-  }
-
- private:
-  at::Tensor pixels_, joints_;
-};
-
 struct Batch {
   std::vector<int64_t> crops, labels, channels;
 };
 
-Batch draw_batch(const std::vector<std::vector<int64_t>>& crops_by_person, int people, std::mt19937 random) {
+Batch draw_batch(const std::vector<std::vector<int64_t>>& crops_by_person, int people, std::mt19937& random) {
   Batch batch;
   for (int i = 0; i < people; ++i) {
     const size_t person = random() % crops_by_person.size(),
@@ -57,19 +31,6 @@ Batch draw_batch(const std::vector<std::vector<int64_t>>& crops_by_person, int p
     }
   }
   return batch;
-}
-
-Retrieval score_retrieval(const at::Tensor& queries, const at::Tensor& gallery, const ReidCrops& crops) {
-  const auto same = [](const std::vector<int>& values) {
-    return at::tensor(values).unsqueeze(0) == at::tensor(values).unsqueeze(1);
-  };
-  const at::Tensor too_easy = same(crops.people) & same(crops.cameras);
-  const at::Tensor order = queries.mm(gallery.t()).masked_fill(too_easy, -2).argsort(1, true);
-  at::Tensor hits = (same(crops.people) & ~too_easy).gather(1, order).to(at::kFloat);
-  hits = hits.index({hits.sum(1) > 0});
-  const at::Tensor precision = hits.cumsum(1) / at::arange(1, hits.size(1) + 1);
-  return {hits.select(1, 0).mean().item<double>(),
-          ((precision * hits).sum(1) / hits.sum(1)).mean().item<double>()};
 }
 
 }  // namespace
@@ -84,11 +45,8 @@ void train_reid(const ReidCrops& crops, const ReidTraining& training) {
   if (crops_by_person.size() < 2)
     throw Error("training needs at least two people, but has {}", crops_by_person.size());
 
-  at::manual_seed(schedule.seed);
   torch::nn::Module all;
-  const auto network = all.register_module(
-      "network", schedule.start.empty() ? std::make_shared<Spapde>(training.config)
-                                        : std::make_shared<Spapde>(read_weights(schedule.start)));
+  const auto network = all.register_module("network", initial_network<Spapde>(schedule, training.config));
   if (!training.backbone.empty()) read_weights(training.backbone).load_into(*network, true);
   const SpapdeConfig& config = network->config();
   const auto classes = int64_t(crops_by_person.size() * channel_orders.size());
@@ -98,10 +56,9 @@ void train_reid(const ReidCrops& crops, const ReidTraining& training) {
   const c10::Device device = torch_device(Device::parse(schedule.device));
   all.to(device);
 
-  const Store store(crops, device);
-  optimise(all, schedule, nlohmann::json{config, classes}.dump(), [&](int step) {
-    const Batch batch =
-        draw_batch(crops_by_person, training.batch_people, std::mt19937(schedule.seed * 1000003 + step));
+  const ReidStore store(crops, device);
+  optimise(all, schedule, nlohmann::json{config, classes}.dump(), [&](int /*step*/, std::mt19937& random) {
+    const Batch batch = draw_batch(crops_by_person, training.batch_people, random);
     ReidSamples samples = store.take(at::tensor(batch.crops));
     samples.crops = samples.crops.gather(
         1, at::tensor(batch.channels).to(device).view({-1, 3, 1, 1}).expand_as(samples.crops));
@@ -118,37 +75,6 @@ void train_reid(const ReidCrops& crops, const ReidTraining& training) {
   });
   write_weights(schedule.output, *network, Spapde::kind, config, schedule.bits);
   remove_checkpoint(schedule);
-}
-
-ReidScores evaluate_reid(const std::filesystem::path& weights, const ReidCrops& crops,
-                         const PoseLabeller& label, const std::string& device_name) {
-  const torch::NoGradGuard no_gradients;
-  const c10::Device device = torch_device(Device::parse(device_name));
-  Spapde network(read_weights(weights));
-  network.to(device);
-  const auto embed = [&](ReidSamples samples) {
-    samples.resize(network.config().height);
-    const at::Tensor embedding =
-        network.forward(samples.crops.to(device), samples.joints.to(device)).embedding;
-    return (embedding / embedding.norm(2, 1, true)).cpu();
-  };
-
-  // The occluders are made on the CPU from a fixed seed, so that every network meets the same ones.
-  at::manual_seed(1);
-  const Store store(crops, at::kCPU);
-  const at::Tensor order = at::randperm(std::ssize(crops.people));
-  std::vector<at::Tensor> clear, occluded;
-  for (const at::Tensor& indices : order.split(32)) {
-    ReidSamples samples = store.take(indices);
-    clear.push_back(embed(samples));
-    samples.occlude(1);
-    const at::Tensor pixels = (samples.crops * 255).round().to(at::kByte).permute({0, 2, 3, 1}).contiguous();
-    samples.joints = joints_of(label({pixels.data_ptr<uint8_t>(), size_t(pixels.numel())}));
-    occluded.push_back(embed(samples));
-  }
-  const at::Tensor gallery = at::cat(clear).index_select(0, order.argsort());
-  return {score_retrieval(gallery, gallery, crops),
-          score_retrieval(at::cat(occluded).index_select(0, order.argsort()), gallery, crops)};
 }
 
 }  // namespace followspot

@@ -23,14 +23,11 @@ void train_skeleton(std::span<const PoseClip> clips, const SkeletonTraining& tra
     throw Error("there is nothing to train on: it takes two people's poses, with ids, in adjacent frames");
   const Schedule& schedule = training.schedule;
   confine_to_this_thread();
-  at::manual_seed(schedule.seed);
-  const auto network = schedule.start.empty() ? std::make_shared<SkeletonGcn>()
-                                              : std::make_shared<SkeletonGcn>(read_weights(schedule.start));
+  const auto network = initial_network<SkeletonGcn>(schedule);
   network->to(torch_device(Device::parse(schedule.device)));
 
   const std::string description = std::format("{} {}", SkeletonGcn::kind, training.batch_people);
-  optimise(*network, schedule, description, [&](int step) {
-    std::mt19937 random(schedule.seed * 1000003 + step);
+  optimise(*network, schedule, description, [&](int /*step*/, std::mt19937& random) {
     std::vector<Body> bodies;
     for (int i = 0; i < training.batch_people; ++i)
       std::ranges::copy(draw_bodies(triplets[random() % triplets.size()], random), back_inserter(bodies));

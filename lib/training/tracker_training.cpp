@@ -78,10 +78,7 @@ class Batch {
 void train_tracker(const std::vector<DataSet>& data, const TrackerTraining& training) {
   const Schedule& schedule = training.schedule;
   confine_to_this_thread();  // the matrices are too small to share out
-  at::manual_seed(schedule.seed);
-  const auto network = schedule.start.empty()
-                           ? std::make_shared<GatedTransformer>(training.config)
-                           : std::make_shared<GatedTransformer>(read_weights(schedule.start));
+  const auto network = initial_network<GatedTransformer>(schedule, training.config);
   network->to(torch_device(Device::parse(schedule.device)));
   const GatedConfig& config = network->config();
 
@@ -90,11 +87,11 @@ void train_tracker(const std::vector<DataSet>& data, const TrackerTraining& trai
   Batch plain(data, *network, training.batch_frames, {8, "", config.embedding_size});
   Batch native(data, *network, std::max(1, training.batch_frames / unrolled),
                {24, config.embedding_model, config.embedding_size});
-  optimise(*network, schedule, nlohmann::json{config, training.attention_losses}.dump(), [&](int step) {
-    std::mt19937 random(schedule.seed * 1000003 + step);
-    return step % 4 == 3 ? native.unroll(unrolled, training.attention_losses, random)
-                         : plain.unroll(1, training.attention_losses, random);
-  });
+  optimise(*network, schedule, nlohmann::json{config, training.attention_losses}.dump(),
+           [&](int step, std::mt19937& random) {
+             return step % 4 == 3 ? native.unroll(unrolled, training.attention_losses, random)
+                                  : plain.unroll(1, training.attention_losses, random);
+           });
   write_weights(schedule.output, *network, GatedTransformer::kind, config, schedule.bits);
   remove_checkpoint(schedule);
 }

@@ -283,7 +283,8 @@ TEST(Optimise, ResumesFromItsCheckpointAndRefusesAnothers) {
   int calls = 0;
   const auto fit = [&](const std::string& description) {
     Linear layer(1, 1);
-    optimise(layer, schedule, description, [&](int) { return ++calls, (layer.bias - 2).square().sum(); });
+    optimise(layer, schedule, description,
+             [&](int, std::mt19937&) { return ++calls, (layer.bias - 2).square().sum(); });
     return layer.bias.item<float>();
   };
   const float fitted = fit("a");

@@ -1,8 +1,10 @@
 // followspot train reid
 #include <iostream>
 
+#include "detection/pose_finder.hpp"
 #include "train/options.hpp"
-#include "training/perception.hpp"
+#include "training/reid_evaluation.hpp"
+#include "training/reid_training.hpp"
 
 namespace followspot {
 namespace {
@@ -22,8 +24,7 @@ void train(Request request) {
   if (schedule.steps > 0) train_reid(crops, request.training);
   if (unseen.people.empty()) return;
 
-  const auto [clear, occluded] =
-      evaluate_reid(schedule.steps > 0 ? schedule.output : schedule.start, unseen, label, schedule.device);
+  const auto [clear, occluded] = evaluate_reid(schedule.result(), unseen, label, schedule.device);
   std::cout << std::format("{} held-out people, {} crops\n{:10}{:>8}{:>8}\n", request.held_out,
                            unseen.people.size(), "queries", "rank-1", "mAP");
   for (const auto& [name, score] : {std::pair("clear", clear), std::pair("occluded", occluded)}) {

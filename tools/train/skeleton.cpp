@@ -22,8 +22,7 @@ void train(const Request& request) {
   const std::vector<PoseClip> unseen = hold_out(clips, request.held_out);
   if (schedule.steps > 0) train_skeleton(clips, request.training);
 
-  const SkeletonEncoder encoder(schedule.steps > 0 ? schedule.output : schedule.start,
-                                Device::parse(schedule.device));
+  const SkeletonEncoder encoder(schedule.result(), Device::parse(schedule.device));
   const auto [people, same, different] = evaluate_skeleton(encoder, unseen);
   if (people == 0) return;
   std::cout << std::format(

@@ -43,8 +43,7 @@ void evaluate(const std::filesystem::path& path, DataSet& sequences, const Sched
                              scores.clear.switches);
   };
   for (Sequence& sequence : sequences) {
-    GatedAssociator associator(schedule.steps > 0 ? schedule.output : schedule.start,
-                               Device::parse(schedule.device));
+    GatedAssociator associator(schedule.result(), Device::parse(schedule.device));
     keep_sampled_embeddings(sequence.detections);
     const BoxScores scores = score_boxes(sequence, track_all(associator, {}, sequence.detections));
     print(sequence.name, scores);
