@@ -3,6 +3,7 @@ run_sources = files(
   'run.cpp',
   'run/container.cpp',
   'run/damage.cpp',
+  'run/interrupts.cpp',
   'run/jobs.cpp',
   'run/launch.cpp',
   'run/plan.cpp',
@@ -13,19 +14,19 @@ run_sources = files(
   'run/splicer.cpp',
   'run/timecode.cpp',
   'run/transcode.cpp',
-  '../gst/elements/reconnect/address.cpp',
 )
 
 followspot = executable(
   'followspot',
+  'element_driver.cpp',
   'eval.cpp',
   'main.cpp',
+  'messages.cpp',
   'models.cpp',
   'overrides.cpp',
   'track.cpp',
   run_sources,
-  include_directories: gst_includes,
-  dependencies: [base_dep, cli11_dep, hub_dep, json_dep, meta_dep, metrics_dep, pbutils_dep],
+  dependencies: [cli11_dep, hub_dep, json_dep, metrics_dep, pbutils_dep, support_dep],
   install: true,
   install_rpath: installed_rpath,
 )

@@ -5,7 +5,8 @@
 
 #include "base/error.hpp"
 #include "commands.hpp"
-#include "run/playback.hpp"
+#include "messages.hpp"
+#include "run/interrupts.hpp"
 #include "run/record.hpp"
 #include "run/transcode.hpp"
 

@@ -1,15 +1,11 @@
-// followspot track: gives ids to detections from a file. It feeds a tracking element pictures without pixels,
-// so the element's properties and results are the same as in a pipeline.
-#include <deque>
+// followspot track MOT17-09 --tracks out.txt
 
 #include "base/error.hpp"
 #include "base/progress.hpp"
 #include "commands.hpp"
+#include "element_driver.hpp"
 #include "formats/sequence.hpp"
 #include "formats/track_file.hpp"
-#include "meta/pose_meta.hpp"
-#include "overrides.hpp"
-#include "support/owned.hpp"
 
 namespace followspot {
 namespace {
@@ -24,93 +20,22 @@ struct Request {
   std::vector<std::string> overrides;
 };
 
-// A tracking element between two pads of our own, all on the calling thread.
-class ElementDriver {
- public:
-  ElementDriver(const Request& request, TrackWriter& writer) : writer_(writer) {
-    const std::string factory = request.tracker + "track";
-    GstElement* element = gst_element_factory_make(factory.c_str(), nullptr);
-    if (!element) throw Error("the element {} is not installed; is GST_PLUGIN_PATH set?", factory);
-    gst_bin_add(GST_BIN(pipeline_.get()), element);
-    g_object_set(element, "lookahead", guint64(from_seconds(request.lookahead).count()), nullptr);
-    for (const std::string& text : request.overrides)
-      set_property_within(GST_BIN(pipeline_.get()), parse_override(text));
-
-    gst_pad_set_chain_function_full(out_.get(), receive, this, nullptr);
-    gst_pad_link(in_.get(), adopt(gst_element_get_static_pad(element, "sink")).get());
-    gst_pad_link(adopt(gst_element_get_static_pad(element, "src")).get(), out_.get());
-    for (GstPad* pad : {in_.get(), out_.get()}) gst_pad_set_active(pad, TRUE);
-  }
-  ~ElementDriver() { gst_element_set_state(pipeline_.get(), GST_STATE_NULL); }
-  ElementDriver(const ElementDriver&) = delete;
-  ElementDriver& operator=(const ElementDriver&) = delete;
-
-  void start() {
-    gst_element_set_state(pipeline_.get(), GST_STATE_PAUSED);
-    check();
-    GstSegment segment;
-    gst_segment_init(&segment, GST_FORMAT_TIME);
-    gst_pad_push_event(in_.get(), gst_event_new_stream_start("detections"));
-    gst_pad_push_event(
-        in_.get(),
-        gst_event_new_caps(adopt(gst_caps_from_string("video/x-raw,format=GRAY8,width=1,height=1")).get()));
-    gst_pad_push_event(in_.get(), gst_event_new_segment(&segment));
-  }
-
-  void push(Frame frame) {
-    GstBuffer* buffer = gst_buffer_new();
-    GST_BUFFER_PTS(buffer) = std::max(frame.stamp.time, Time(0)).count();
-    stamps_.push_back(frame.stamp);
-    add_frame(buffer, std::move(frame));
-    gst_pad_push(in_.get(), buffer);
-    check();
-  }
-
-  void finish() {
-    gst_pad_push_event(in_.get(), gst_event_new_eos());
-    check();
-  }
-
- private:
-  static GstFlowReturn receive(GstPad* pad, GstObject* /*parent*/, GstBuffer* raw) noexcept {
-    const auto buffer = adopt(raw);
-    auto& self = *static_cast<ElementDriver*>(pad->chaindata);
-    self.ready_.push_back(*frames_of(raw).front());
-    return GST_FLOW_OK;
-  }
-
-  // Writes what has come out, with the file's own stamps, and throws if the element has failed.
-  void check() {
-    if (const auto message =
-            adopt(gst_bus_pop_filtered(GST_ELEMENT_BUS(pipeline_.get()), GST_MESSAGE_ERROR))) {
-      Owned<GError> error;
-      gst_message_parse_error(message.get(), Out(error), nullptr);
-      throw Error("{}", error->message);
-    }
-    for (Frame& frame : std::exchange(ready_, {})) {
-      frame.stamp = std::move(stamps_.front());
-      stamps_.pop_front();
-      writer_.write(frame);
-    }
-  }
-
-  TrackWriter& writer_;
-  Owned<GstPad> in_ = share(gst_pad_new("src", GST_PAD_SRC)), out_ = share(gst_pad_new("sink", GST_PAD_SINK));
-  Owned<GstElement> pipeline_ = share(gst_pipeline_new(nullptr));
-  std::deque<Stamp> stamps_;
-  std::vector<Frame> ready_;
-};
-
 void track(const Request& request) {
   const bool folder = is_directory(request.detections);
   const fs::path source = folder ? request.detections / "det/det.txt" : request.detections;
   if (!exists(source)) throw Error("{} does not exist", source.string());
-  if (exists(request.tracks) && equivalent(request.tracks, source))
-    throw Error("the output {} is the input", request.tracks.string());
+  for (const fs::path& input : {source, request.detections / "gt/gt.txt"}) {
+    if (std::error_code absent; equivalent(request.tracks, input, absent))
+      throw Error("the output {} is the input", request.tracks.string());
+  }
 
   gst_init(nullptr, nullptr);
+  const std::string element = request.tracker + "track";
+  std::vector<Override> settings{
+      {element, "lookahead", std::to_string(from_seconds(request.lookahead).count())}};
+  std::ranges::transform(request.overrides, std::back_inserter(settings), parse_override);
   TrackWriter writer(request.tracks);
-  ElementDriver driver(request, writer);
+  ElementDriver driver(element, settings, [&](const Frame& frame) { writer.write(frame); });
   driver.start();
   Progress progress(request.detections.filename(), "frames");
   if (folder) {

@@ -10,7 +10,6 @@ plugins = [
     'poseoverlay.cpp',
     'reconnectsrc.cpp',
     'overlay/outputs.cpp',
-    'reconnect/address.cpp',
     'reconnect/camera.cpp',
     'reconnect/connection.cpp',
     'poseserver.cpp',

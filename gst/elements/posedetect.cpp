@@ -1,7 +1,7 @@
 // posedetect: finds people and their joints, and attaches a GstPoseMeta to every buffer.
 //
-//   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! poseoverlay ! videoconvert !
-//   autovideosink
+//   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! poseoverlay ! videoconvert
+//     ! autovideosink
 #include "detection/pose_finder.hpp"
 #include "detection/turns.hpp"
 #include "elements/elements.hpp"

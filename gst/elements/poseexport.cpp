@@ -1,6 +1,7 @@
-// gst-launch-1.0 -e filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack !
-//     poseexport location=tracks.jsonl ! fakesink
-
+// poseexport: passes video through, and writes its people to a file.
+//
+//   gst-launch-1.0 -e filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack
+//     ! poseexport location=tracks.jsonl ! fakesink
 #include "base/error.hpp"
 #include "elements/elements.hpp"
 #include "formats/recorder.hpp"
@@ -13,6 +14,15 @@ namespace {
 struct Settings {
   std::string location;
 };
+
+PropertyTable properties() {
+  return Properties<Settings>().add(
+      "location",
+      "File to write: .txt (MOTChallenge), .json (PoseTrack), .csv or .jsonl. An earlier file is replaced "
+      "only at the end of the stream, and never by a live source, which writes NAME_2 instead. On a live "
+      "source, strftime codes such as %Y%m%d-%H start a new file whenever the name changes",
+      &Settings::location);
+}
 
 class PoseExport : public Filter {
  public:
@@ -47,17 +57,9 @@ class PoseExport : public Filter {
 }  // namespace
 
 bool register_poseexport(GstPlugin* plugin) {
-  return register_filter<PoseExport>(
-      plugin, {"poseexport", "GstPoseExport", "Pose export", "Filter/Analyzer/Video",
-               "Passes video through and writes its people to a file",
-               Properties<Settings>().add(
-                   "location",
-                   "File to write: .txt (MOTChallenge), .json (PoseTrack), .csv or .jsonl. An earlier file "
-                   "is replaced "
-                   "only at the end of the stream, and never by a live source, which writes NAME_2 instead. "
-                   "On a live "
-                   "source, strftime codes such as %Y%m%d-%H start a new file whenever the name changes",
-                   &Settings::location)});
+  return register_filter<PoseExport>(plugin,
+                                     {"poseexport", "GstPoseExport", "Pose export", "Filter/Analyzer/Video",
+                                      "Passes video through and writes its people to a file", properties()});
 }
 
 }  // namespace followspot

@@ -1,6 +1,7 @@
-// gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! poseimport location=tracks.csv ! poseoverlay !
-//     videoconvert ! autovideosink
-
+// poseimport: attaches the people in a track file to the video's frames.
+//
+//   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! poseimport location=tracks.csv ! poseoverlay
+//     ! videoconvert ! autovideosink
 #include "base/error.hpp"
 #include "elements/elements.hpp"
 #include "formats/player.hpp"
@@ -12,6 +13,15 @@ namespace {
 struct Settings {
   std::string location, stream_id;
 };
+
+PropertyTable properties() {
+  return Properties<Settings>()
+      .add("location",
+           "File to read: .txt (MOTChallenge), .json (PoseTrack), .csv or .jsonl. Frames are matched by "
+           "number, and coordinates are rescaled if the file states another picture size",
+           &Settings::location)
+      .add("stream-id", "Name for the stream, in place of the file's", &Settings::stream_id);
+}
 
 class PoseImport : public Filter {
  public:
@@ -87,16 +97,9 @@ class PoseImport : public Filter {
 }  // namespace
 
 bool register_poseimport(GstPlugin* plugin) {
-  return register_filter<PoseImport>(
-      plugin,
-      {"poseimport", "GstPoseImport", "Pose import", "Filter/Analyzer/Video",
-       "Attaches the people in a file to the video's frames",
-       Properties<Settings>()
-           .add("location",
-                "File to read: .txt (MOTChallenge), .json (PoseTrack), .csv or .jsonl. Frames are matched by "
-                "number, and coordinates are rescaled if the file states another picture size",
-                &Settings::location)
-           .add("stream-id", "Name for the stream, in place of the file's", &Settings::stream_id)});
+  return register_filter<PoseImport>(plugin,
+                                     {"poseimport", "GstPoseImport", "Pose import", "Filter/Analyzer/Video",
+                                      "Attaches the people in a file to the video's frames", properties()});
 }
 
 }  // namespace followspot

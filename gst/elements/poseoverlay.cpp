@@ -1,7 +1,7 @@
-// Draws skeletons, name straps and more from the pose metadata.
+// poseoverlay: draws skeletons, name straps and more from the pose metadata.
 //
 //   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack
-//       ! poseoverlay names="1=Anna" pick=Anna ! videoconvert ! autovideosink
+//     ! poseoverlay names="1=Anna" pick=Anna ! videoconvert ! autovideosink
 #include "base/error.hpp"
 #include "drawing/cast_list.hpp"
 #include "drawing/overlay.hpp"

@@ -1,7 +1,7 @@
-// Serves tracks to browsers, and writes an operator's picks and names into the metadata.
+// poseserver: serves tracks to browsers, and writes an operator's picks and names into the metadata.
 //
 //   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack
-//       ! poseserver ! poseoverlay ! videoconvert ! autovideosink
+//     ! poseserver ! poseoverlay ! videoconvert ! autovideosink
 //
 // The operator's page is then at http://127.0.0.1:8765/, and the transparent one at /overlay.
 #include "base/error.hpp"

@@ -1,6 +1,7 @@
-// gst-launch-1.0 -e reconnectsrc uri=rtsp://viewer@camera/stream password-file=camera.password ! queue !
-//     posedetect ! reidembed ! gatedtrack ! poseexport location=%Y-%m-%d.jsonl ! fakesink
-
+// reconnectsrc: gives a network camera's decoded video, and outlives its outages.
+//
+//   gst-launch-1.0 -e reconnectsrc uri=rtsp://viewer@camera/stream password-file=camera.password ! queue
+//     ! posedetect ! reidembed ! gatedtrack ! poseexport location=%Y-%m-%d.jsonl ! fakesink
 #include <gst/base/base.h>
 #include <gst/video/video.h>
 
@@ -19,6 +20,20 @@ constexpr GEnumValue transports[] = {
     {int(Transport::multicast), "UDP multicast", "multicast"},
     {},
 };
+
+PropertyTable properties() {
+  return Properties<CameraSettings>()
+      .add("uri", "The camera, as rtsp://user@host/stream. A password may follow the user and a colon",
+           &CameraSettings::uri)
+      .add("password-file", "File whose first line is the password. It is read at each connection",
+           &CameraSettings::password_file)
+      .add("transport", "How RTSP carries the video", &CameraSettings::transport, "GstReconnectSrcTransport",
+           transports)
+      .add("latency", "Delay that absorbs the network's jitter, in nanoseconds", &CameraSettings::latency, 0s,
+           10s)
+      .add("timeout", "Silence after which the camera counts as gone and is called again, in nanoseconds",
+           &CameraSettings::timeout, 100ms, 1h);
+}
 
 struct ReconnectSrc : Element {
   using Element::Element;
@@ -114,25 +129,12 @@ std::unique_ptr<Element> init_instance(GstElement* object) {
 }  // namespace
 
 bool register_reconnectsrc(GstPlugin* plugin) {
-  return register_element(
-      plugin,
-      {{"reconnectsrc", "GstReconnectSrc", "Reconnecting camera", "Source/Network/Video",
-        "Gives a network camera's decoded video, and outlives its outages",
-        Properties<CameraSettings>()
-            .add("uri", "The camera, as rtsp://user@host/stream. A password may follow the user and a colon",
-                 &CameraSettings::uri)
-            .add("password-file", "File whose first line is the password. It is read at each connection",
-                 &CameraSettings::password_file)
-            .add("transport", "How RTSP carries the video", &CameraSettings::transport,
-                 "GstReconnectSrcTransport", transports)
-            .add("latency", "Delay that absorbs the network's jitter, in nanoseconds",
-                 &CameraSettings::latency, 0s, 10s)
-            .add("timeout",
-                 "Silence after which the camera counts as gone and is called again, in nanoseconds",
-                 &CameraSettings::timeout, 100ms, 1h)},
-       GST_TYPE_PUSH_SRC,
-       init_class,
-       init_instance});
+  return register_element(plugin,
+                          {{"reconnectsrc", "GstReconnectSrc", "Reconnecting camera", "Source/Network/Video",
+                            "Gives a network camera's decoded video, and outlives its outages", properties()},
+                           GST_TYPE_PUSH_SRC,
+                           init_class,
+                           init_instance});
 }
 
 }  // namespace followspot

@@ -2,6 +2,7 @@ needs = [meta_dep, imaging_dep]
 support_dep = declare_dependency(
   link_with: static_library(
     'support',
+    'address.cpp',
     'analytics.cpp',
     'element.cpp',
     'filter.cpp',

@@ -47,7 +47,8 @@ TEST_F(Commands, TrackTakesAFolderOrAFile) {
 TEST_F(Commands, TrackRefusesBadRequestsAndKeepsFiles) {
   folder.write("out.txt", "earlier");
   EXPECT_THAT(followspot("track absent --tracks out.txt"), FailsWith("absent does not exist"));
-  EXPECT_THAT(followspot("track data/walk1 --tracks data/walk1/det/det.txt"), FailsWith("is the input"));
+  for (const std::string input : {"det/det.txt", "gt/gt.txt"})
+    EXPECT_THAT(followspot("track data/walk1 --tracks data/walk1/" + input), FailsWith("is the input"));
   EXPECT_THAT(followspot("track data/walk1 --tracks out.txt --set gatedtrack.weights=out.txt"),
               FailsWith("no weights file"));
   EXPECT_EQ(read_file("out.txt"), "earlier");

@@ -7,9 +7,9 @@
 #include <map>
 
 #include "base/error.hpp"
-#include "elements/reconnect/address.hpp"
 #include "formats/track_file.hpp"
 #include "run/container.hpp"
+#include "support/address.hpp"
 #include "support/owned.hpp"
 
 namespace followspot {

@@ -36,7 +36,5 @@ class Launch {
 
 // Throws if there is none.
 Owned<GstElement> element_named(GstElement* pipeline, const std::string& name);
-// The text of an error or a warning, on one line.
-std::string text_of(GstMessage* message);
 
 }  // namespace followspot

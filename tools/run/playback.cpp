@@ -1,36 +1,9 @@
 #include "run/playback.hpp"
 
-#include <unistd.h>
-
-#include <csignal>
-#include <ctime>
-#include <iostream>
-
 #include "base/error.hpp"
+#include "messages.hpp"
 
 namespace followspot {
-namespace {
-
-std::atomic<int> caught_signal = 0;
-std::atomic<std::time_t> caught_at = 0;
-
-// Tools such as timeout send their signal twice in a row.
-void note_signal(int number) {
-  if (caught_signal.exchange(number) == 0) caught_at = std::time(nullptr);
-  if (std::time(nullptr) > caught_at + 1) std::_Exit(128 + number);
-}
-
-}  // namespace
-
-void catch_interrupts() {
-  for (const int number : {SIGINT, SIGTERM}) (void)std::signal(number, note_signal);
-}
-
-int interrupt() { return caught_signal; }
-
-void report(const std::string& label, const std::string& text) {
-  std::cerr << std::format("{}followspot: {}: {}\n", isatty(STDERR_FILENO) ? "\r\033[K" : "", label, text);
-}
 
 Playback::Playback(const Launch& launch) : pipeline_(launch.build()) {
   const auto count = [](GstPad*, GstPadProbeInfo*, gpointer frames) {
@@ -42,8 +15,8 @@ Playback::Playback(const Launch& launch) : pipeline_(launch.build()) {
 
 void Playback::start() {
   if (gst_element_set_state(pipeline_.get(), GST_STATE_PLAYING) != GST_STATE_CHANGE_FAILURE) return;
-  const auto error = adopt(gst_bus_pop_filtered(GST_ELEMENT_BUS(pipeline_.get()), GST_MESSAGE_ERROR));
-  throw Error("{}", error ? text_of(error.get()) : "the pipeline cannot start");
+  throw_any_error(pipeline_.get());
+  throw Error("the pipeline cannot start");
 }
 
 Owned<GstMessage> Playback::next_message() const {

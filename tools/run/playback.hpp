@@ -8,14 +8,6 @@
 
 namespace followspot {
 
-// From now on SIGINT and SIGTERM only ask for an orderly end. A second one, a second later, ends the process.
-void catch_interrupts();
-// The signal that came, or 0.
-int interrupt();
-
-// Writes one whole line to standard error, also from several threads and over a progress bar.
-void report(const std::string& label, const std::string& text);
-
 // A pipeline from plan.hpp while it plays.
 class Playback {
  public:

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "base/error.hpp"
+#include "messages.hpp"
 #include "run/timecode.hpp"
 
 namespace followspot {

@@ -2,9 +2,11 @@
 
 #include "base/draft.hpp"
 #include "base/error.hpp"
-#include "elements/reconnect/address.hpp"
+#include "messages.hpp"
+#include "run/interrupts.hpp"
 #include "run/plan.hpp"
 #include "run/playback.hpp"
+#include "support/address.hpp"
 
 namespace followspot {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "base/time.hpp"
-#include "elements/reconnect/address.hpp"
+#include "support/address.hpp"
 #include "support/owned.hpp"
 
 namespace followspot {

@@ -1,4 +1,4 @@
-#include "elements/reconnect/address.hpp"
+#include "support/address.hpp"
 
 #include "base/error.hpp"
 #include "support/owned.hpp"
