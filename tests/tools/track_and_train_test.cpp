@@ -69,6 +69,19 @@ TEST_F(Commands, ATrainedTrackerTracksWhatItHasNotSeen) {
               FailsWith("no sequence called walk3"));
 }
 
+TEST_F(Commands, TrainingRefusesAnOutputThatWouldLoseWork) {
+  folder.write("w.safetensors", "earlier");
+  for (const std::string command : {"train reid data ", "train skeleton data ", "train tracker data "}) {
+    EXPECT_THAT(followspot(command + "--start w.safetensors -o ./w.safetensors"), FailsWith("is an input"));
+    EXPECT_THAT(followspot(command + "-o data"), FailsWith("not a regular file"));
+    EXPECT_THAT(followspot(command + "--steps 1"), FailsWith("--output must name"));
+    EXPECT_THAT(followspot(command + "--steps 0"), FailsWith("--start"));
+  }
+  EXPECT_THAT(followspot("train reid data --backbone w.safetensors -o w.safetensors"),
+              FailsWith("is an input"));
+  EXPECT_EQ(read_file("w.safetensors"), "earlier");
+}
+
 TEST_F(Commands, ATrainedReidNetworkIsAModel) {
   folder.write("market/Thumbs.db", "");
   for (int person = 1; const char* colour : {"red", "green", "blue", "yellow", "gray"}) {

@@ -1,4 +1,6 @@
 // `followspot train` hands over to this program, so that the other commands start without loading libtorch.
+#include "base/draft.hpp"
+#include "base/error.hpp"
 #include "program.hpp"
 #include "train/options.hpp"
 
@@ -6,10 +8,8 @@ namespace followspot {
 
 void add_schedule_options(CLI::App& command, Schedule& schedule) {
   command.option_defaults()->always_capture_default();
-  command
-      .add_option("-o,--output", schedule.output,
-                  "The weights to write (.safetensors); a checkpoint is kept beside them")
-      ->required();
+  command.add_option("-o,--output", schedule.output,
+                     "The weights to write (.safetensors); a checkpoint is kept beside them");
   command.add_option("--start", schedule.start, "Weights to go on from, whose configuration then holds")
       ->check(CLI::ExistingFile);
   command.add_option("--steps", schedule.steps, "With 0, only evaluates --start")
@@ -21,6 +21,19 @@ void add_schedule_options(CLI::App& command, Schedule& schedule) {
   command.add_option("--device", schedule.device, "auto, cpu, cuda or cuda:N");
   // So that what is added to a recipe's command overrides it.
   for (CLI::Option* option : command.get_options()) option->take_last();
+}
+
+void check(const Schedule& schedule, const std::filesystem::path& backbone) {
+  if (schedule.steps == 0) {
+    if (schedule.start.empty()) throw Error("--steps 0 needs weights to --start from");
+    return;
+  }
+  if (schedule.output.empty()) throw Error("--output must name the weights to write");
+  for (const std::filesystem::path& input : {schedule.start, backbone}) {
+    if (std::error_code absent; equivalent(schedule.output, input, absent))
+      throw Error("the output {} is an input; give the new weights another name", schedule.output.string());
+  }
+  const Draft trial(schedule.output);  // a name that cannot be written is found out before the work
 }
 
 }  // namespace followspot

@@ -18,6 +18,7 @@ struct Request {
 
 void train(Request request) {
   const Schedule& schedule = request.training.schedule;
+  check(schedule, request.training.backbone);
   request.labeller.device = schedule.device;
   const PoseLabeller label = pose_labeller(request.labeller);
   const auto [crops, unseen] = read_market(request.folder, request.held_out, label, schedule.steps > 0);

@@ -15,7 +15,7 @@ struct Request {
 
 void train(const Request& request) {
   const Schedule& schedule = request.training.schedule;
-  if (schedule.steps == 0 && schedule.start.empty()) throw Error("--steps 0 needs weights to --start from");
+  check(schedule);
   std::vector<PoseClip> clips;
   for (const std::filesystem::path& path : request.data)
     std::ranges::move(read_pose_clips(path), std::back_inserter(clips));

@@ -53,6 +53,7 @@ void evaluate(const std::filesystem::path& path, DataSet& sequences, const Sched
 }
 
 void train(Request request) {
+  check(request.training.schedule);
   if (request.models.empty()) request.models.emplace_back();
   std::vector<DataSet> data;
   std::map<std::filesystem::path, DataSet> held_out;
