@@ -234,7 +234,7 @@ TEST(TrackWriter, AnEarlierFileLastsUntilTheEnd) {
 TEST(TrackWriter, NamesWhatItCannotWrite) {
   const ScratchFolder folder;
   EXPECT_ERROR(TrackWriter(folder / "a.xml"), "must end in .txt, .json, .csv or .jsonl");
-  EXPECT_ERROR(TrackWriter(folder / "none/a.txt"), "none/a.txt: No such file");
+  EXPECT_ERROR(TrackWriter(folder / "none/a.txt"), "none/a.txt: there is no folder");
 }
 
 TEST(Recorder, LiveFramesRotateAndOverwriteNothing) {
