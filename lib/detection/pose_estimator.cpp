@@ -16,9 +16,13 @@ float peak_shift(const float* values, int stride, int position, int size) {
 
 // A joint in cells, counted from the centre of the first.
 Joint heatmap_peak(std::span<const float> map, int width, int height) {
-  const float* peak = &*std::ranges::max_element(map);
-  const auto [y, x] = std::div(int(peak - map.data()), width);
-  return {x + peak_shift(peak, 1, x, width), y + peak_shift(peak, width, y, height), *peak};
+  float highest = map[0];
+#pragma omp simd reduction(max : highest)
+  for (size_t i = 0; i < map.size(); ++i) highest = map[i] > highest ? map[i] : highest;
+  const auto peak = std::ranges::find(map, highest);
+  if (peak == map.end()) return {0, 0, NAN};
+  const auto [y, x] = std::div(int(peak - map.begin()), width);
+  return {x + peak_shift(&*peak, 1, x, width), y + peak_shift(&*peak, width, y, height), *peak};
 }
 
 Joint simcc_peak(std::span<const float> across, std::span<const float> down) {

@@ -40,6 +40,8 @@ Ort::Session open(const std::filesystem::path& file, std::optional<int> gpu) {
     Ort::CUDAProviderOptions cuda;
     cuda.Update({{"device_id", std::to_string(*gpu)}, {"cudnn_conv_algo_search", "HEURISTIC"}});
     options.AppendExecutionProvider_CUDA_V2(*cuda);
+  } else {
+    options.AddFreeDimensionOverrideByName("batch", 1);  // its usual name; fixed shapes load and run faster
   }
   return {env, file.c_str(), options};
 }
@@ -107,10 +109,8 @@ Network::Network(Model model, Device device)
   }
 }
 
-int Network::batch_limit() const {
-  if (session_->input_shape.front() > 0) return 1;
-  return session_->on_gpu ? 64 : 3;  // on a processor, more would spill out of the cache
-}
+// A processor gains nothing from a batch, and single crops share out most evenly.
+int Network::batch_limit() const { return session_->on_gpu && session_->input_shape.front() < 0 ? 64 : 1; }
 
 std::vector<Array> Network::run(const View& view, std::span<const Box> crops, int width, int height) const {
   const size_t size = size_t{3} * width * height;
