@@ -9,7 +9,9 @@
 namespace followspot {
 namespace {
 
-constexpr int width = 60, height = 80, window = 8;
+constexpr int width = 60, height = 80, window = 10;
+// Flow is noisy at a limb, so only this share of its movement against the body is believed.
+constexpr float trust_in_limbs = 0.6F;
 constexpr Box pixel_centres{-0.5F, -0.5F, width, height};
 
 cv::Mat image_of(const Patch& patch) {
@@ -68,7 +70,8 @@ std::optional<FlowedPose> flow_joints(const Pose& pose, const Patch& before, con
           followed ? length(end[i].point() - with_body) + pixels_per_grey_level * mismatch[leader(i)] : 1;
       ++weight;
     }
-    if (!followed) end[i] = {with_body.x, with_body.y, start[i].confidence};
+    const Point place = followed ? with_body + (end[i].point() - with_body) * trust_in_limbs : with_body;
+    end[i] = {place.x, place.y, start[i].confidence};
   }
   return FlowedPose{transformed(end, Affine::between(pixel_centres, now.region)),
                     doubt / std::max(weight, 1.F) / height};
