@@ -8,11 +8,14 @@
 #include "support/analytics.hpp"
 #include "support/filter.hpp"
 #include "support/mapped_picture.hpp"
+#include "support/relay.hpp"
 
 namespace followspot {
 namespace {
 
 using namespace std::chrono_literals;
+
+constexpr int64_t max_pictures_ahead = 24, max_bytes_ahead = 80 << 20;
 
 struct Settings : FinderOptions {
   std::string stream_id;
@@ -85,28 +88,41 @@ class PoseDetect : public Filter {
   explicit PoseDetect(Element& element) : PoseDetect(element, element.settings<Settings>()) {}
 
   GstFlowReturn process(Owned<GstBuffer> buffer) override {
-    Frame frame{.state = FrameState::skipped};
-    frame.set_size(stream().info().width, stream().info().height);
-    if (!stream().is_live()) {
-      frame = analyse(buffer.get());
-    } else if (has_time() && place_.try_take()) {
-      const auto start = Turns::Clock::now();
-      frame = analyse(buffer.get());
-      place_.give_back();
-      const Time taken = Turns::Clock::now() - start;
-      cost_ = std::max(taken, (3 * cost_ + taken) / 4);
-    }
-    frame.stream = stream_id_;
-    frame.stamp = stream().stamp();
-    remove_frames(buffer.get());
-    add_frame(buffer.get(), std::move(frame));
-    return push(std::move(buffer));
+    if (stream().is_live()) return process_live(std::move(buffer));
+    auto rest = [this, pending = begin(std::move(buffer))]() mutable {
+      Frame frame = complete(pending);
+      return push_with(std::move(pending.buffer), std::move(frame));
+    };
+    return read_ahead_ > 0 ? relay_.add(Relay::Leg(std::move(rest)), read_ahead_) : rest();
   }
 
-  void restart() override { finder_.restart(); }
+  // In a file, the detector works on the pictures ahead: enough of them for a run on each core.
+  void reformat() override {
+    const Time step = std::max<Time>(stream().frame_duration(), 1ms);
+    const Time period = finder_.detection_period(element().settings<Settings>(), step);
+    const int64_t wanted = core_count() * ((period + step / 2) / step);
+    const int64_t affordable = max_bytes_ahead / int64_t(stream().info().size);
+    read_ahead_ = stream().is_seekable() ? int(std::min({wanted, affordable, max_pictures_ahead})) : 0;
+  }
+
+  void restart() override {
+    relay_.restart();
+    finder_.restart();
+  }
+
   Time latency() const override { return latency_; }
+  int buffers_held() const override { return read_ahead_; }
+  bool hold(GstEvent* /*event*/) override { return drain(), false; }  // it follows the pictures before it
+  void drain() override { relay_.drain(); }
 
  private:
+  struct Pending {
+    Owned<GstBuffer> buffer;
+    Stamp stamp;
+    std::unique_ptr<MappedPicture> picture;
+    std::unique_ptr<PoseFinder::Search> search;  // last, so that the detector has ended before the pixels go
+  };
+
   PoseDetect(Element& element, const Settings& settings)
       : Filter(element),
         finder_(settings),
@@ -125,12 +141,42 @@ class PoseDetect : public Filter {
     return no_backlog || lateness + cost_ < latency_ * 2 / 3;
   }
 
-  Frame analyse(GstBuffer* buffer) {
-    const auto settings = element().settings<Settings>();
-    finder_.retune(settings);
-    const MappedPicture picture(buffer, stream().info(), GST_MAP_READ);
-    return finder_.find({*picture, stream().view_from_buffer()}, stream().upright_from_buffer(),
-                        stream().stamp().time, given_people(buffer));
+  GstFlowReturn process_live(Owned<GstBuffer> buffer) {
+    drain();
+    if (!has_time() || !place_.try_take()) {
+      Frame skipped{.stamp = stream().stamp(), .state = FrameState::skipped};
+      skipped.set_size(stream().info().width, stream().info().height);
+      return push_with(std::move(buffer), std::move(skipped));
+    }
+    const auto start = Turns::Clock::now();
+    Pending pending = begin(std::move(buffer));
+    Frame frame = complete(pending);
+    place_.give_back();
+    const Time taken = Turns::Clock::now() - start;
+    cost_ = std::max(taken, (3 * cost_ + taken) / 4);
+    return push_with(std::move(pending.buffer), std::move(frame));
+  }
+
+  Pending begin(Owned<GstBuffer> buffer) {
+    auto picture = std::make_unique<MappedPicture>(buffer.get(), stream().info(), GST_MAP_READ);
+    auto search =
+        finder_.begin(element().settings<Settings>(), {**picture, stream().view_from_buffer()},
+                      stream().upright_from_buffer(), stream().stamp().time, given_people(buffer.get()));
+    return {std::move(buffer), stream().stamp(), std::move(picture), std::move(search)};
+  }
+
+  Frame complete(Pending& pending) {
+    Frame frame = finder_.finish(*pending.search);
+    frame.stamp = pending.stamp;
+    pending.picture.reset();
+    return frame;
+  }
+
+  GstFlowReturn push_with(Owned<GstBuffer> buffer, Frame frame) {
+    frame.stream = stream_id_;
+    remove_frames(buffer.get());
+    add_frame(buffer.get(), std::move(frame));
+    return push(std::move(buffer));
   }
 
   std::vector<Person> given_people(GstBuffer* buffer) const {
@@ -145,8 +191,10 @@ class PoseDetect : public Filter {
   const std::string stream_id_;
   const Time latency_;
   Turns::Place place_{live_turns()};
-  Time cost_{0};              // of analysing a frame, lately
-  Time least_lateness_ = 1h;  // lately: a delay that skipping cannot cure, such as a decoder's
+  Time cost_{0};                     // of analysing a frame, lately
+  Time least_lateness_ = 1h;         // lately: a delay that skipping cannot cure, such as a decoder's
+  int read_ahead_ = 0;               // in pictures
+  Relay relay_{element().object()};  // last, since its thread uses the rest
 };
 
 }  // namespace

@@ -7,6 +7,7 @@ support_dep = declare_dependency(
     'element.cpp',
     'filter.cpp',
     'mapped_picture.cpp',
+    'relay.cpp',
     'stream_state.cpp',
     dependencies: needs,
   ),

@@ -47,6 +47,14 @@ std::optional<Time> StreamState::age() const {
 
 Time StreamState::lateness() const { return age().value_or(upstream_latency_) - upstream_latency_; }
 
+bool StreamState::is_seekable() const {
+  const auto query = adopt(gst_query_new_seeking(GST_FORMAT_TIME));
+  gboolean seekable = FALSE;
+  if (gst_pad_peer_query(element_->sinkpad, query.get()))
+    gst_query_parse_seeking(query.get(), nullptr, &seekable, nullptr, nullptr);
+  return seekable;
+}
+
 void StreamState::set_caps(GstCaps* caps) {
   if (!gst_video_info_from_caps(&info_, caps)) throw Error("the caps do not describe raw video");
   asked_upstream_ = false;

@@ -21,6 +21,8 @@ class StreamState {
   // The same, and widens or narrows the pixels to squares.
   Affine view_from_buffer() const;
 
+  // Asks whether upstream can seek, as in a file.
+  bool is_seekable() const;
   bool is_live() const { return live_; }
   // On a live source, how much later the current buffer has come than upstream's latency promised.
   Time lateness() const;

@@ -12,7 +12,7 @@ std::vector<Box> Chains::boxes() const {
 
 std::vector<Link> Chains::follow(const View& view, double seconds, const Affine& now_from_before) const {
   // Flow drifts even where nothing moves, so the network looks again within about a second.
-  constexpr float strain_per_second = 0.03F;
+  constexpr float strain_per_second = 0.035F;
   std::vector<Link> moved;
   for (const Link& old : links_) {
     Link& link = moved.emplace_back(Link{.person = old.person, .strain = old.strain, .lost = true});

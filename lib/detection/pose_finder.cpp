@@ -6,12 +6,12 @@ namespace followspot {
 namespace {
 
 constexpr float sure_score = 0.55F;
-constexpr float same_crop_iou = 0.7F;  // above it, a pose from one crop holds for the other
+constexpr float same_crop_iou = 0.82F;  // above it, a pose from one crop holds for the other
 
 }  // namespace
 
-PoseFinder::PoseFinder(const FinderOptions& options)
-    : options_(options), zone_(options), camera_(std::in_place) {
+PoseFinder::PoseFinder(const FinderOptions& options) {
+  const Zone checked(options);
   const Catalogue catalogue(options.model_dir);
   const Device device = Device::parse(options.device);
   if (options.detector != "none")
@@ -21,11 +21,6 @@ PoseFinder::PoseFinder(const FinderOptions& options)
     estimator_.emplace(catalogue.find(Role::pose, options.pose), device);
 }
 
-void PoseFinder::retune(const FinderOptions& options) {
-  zone_ = Zone(options);
-  options_ = options;
-}
-
 std::string PoseFinder::describe() const {
   return std::format("detector {}, pose {}", detector_ ? detector_->manifest().name : "none",
                      estimator_ ? estimator_->manifest().name : "none");
@@ -33,6 +28,7 @@ std::string PoseFinder::describe() const {
 
 void PoseFinder::restart() {
   camera_.emplace();
+  since_detection_.reset();
   forget_people();
 }
 
@@ -41,48 +37,55 @@ void PoseFinder::forget_people() {
   must_detect_ = true;
 }
 
-bool PoseFinder::detection_is_due(double now) const {
-  if (must_detect_ || !thrifty()) return true;
+Time PoseFinder::detection_period(const FinderOptions& options, Time step) const {
   // At least every other frame is carried, unless the frames are too far apart for that.
-  const double step = timeline_.step(), interval = to_seconds(options_.detection_interval);
-  return step > 1.9 * interval || now - last_detection_ + step / 2 > std::max(interval, 2 * step);
+  const Time interval = options.detection_interval;
+  return !thrifty(options) || step > 1.9 * interval ? step : std::max(interval, 2 * step);
 }
 
-Frame PoseFinder::find(const View& view, const Affine& upright_from_picture, Time time,
-                       std::vector<Person> given) {
-  const double now = timeline_.advance(time);
-  if (std::exchange(bounds_, view.bounds()) != view.bounds()) forget_people();
+std::unique_ptr<PoseFinder::Search> PoseFinder::begin(const FinderOptions& options, const View& view,
+                                                      const Affine& upright_from_picture, Time time,
+                                                      std::vector<Person> given) {
+  timeline_.advance(time);
+  for (Person& person : given) transform(person, view.picture_from_view.inverse());
+  auto search =
+      std::make_unique<Search>(options, view, upright_from_picture, timeline_.step(), std::move(given));
 
-  // The detector starts at once. Meanwhile the other cores find where people have gone, and their poses.
-  std::vector<Person> found = std::move(given);
-  for (Person& person : found) transform(person, view.picture_from_view.inverse());
-  std::optional<Errand> detecting;
-  const auto start_detector_if_due = [&] {
-    if (detector_ && !detecting && detection_is_due(now)) {
-      detecting.emplace([&] { found = detector_->detect(view, options_.detection_threshold); });
-    }
-  };
-  start_detector_if_due();
+  const Time step = from_seconds(search->step);
+  if (!since_detection_ || (*since_detection_ += step) + step / 2 > detection_period(options, step)) {
+    since_detection_ = Time(0);
+    start_detector(*search);
+  }
+  return search;
+}
+
+void PoseFinder::start_detector(Search& search) const {
+  if (!detector_ || search.detecting) return;
+  search.detecting.emplace(
+      [this, &search] { search.found = detector_->detect(search.view, search.options.detection_threshold); });
+}
+
+Frame PoseFinder::finish(Search& search) {
+  options_ = search.options;
+  const View& view = search.view;
+  if (std::exchange(bounds_, view.bounds()) != view.bounds()) forget_people();
   const CameraChange change = camera_->watch(view, chains_.boxes());
   if (change.cut) forget_people();
-  start_detector_if_due();
+  if (must_detect_) start_detector(search);
   Frame frame{
       .cut = change.cut, .now_from_before = change.now_from_before, .exhaustive = !options_.shortcuts};
 
-  const Affine upright_from_view = upright_from_picture * view.picture_from_view;
+  const Zone zone(options_);
+  const Affine upright_from_view = search.upright_from_picture * view.picture_from_view;
   const auto wanted = [&](const Person& person) {
     return coverage(person.box, view.bounds()) > 0 &&
-           zone_.admits(upright_from_view(person.box), upright_from_view(view.bounds()));
+           zone.admits(upright_from_view(person.box), upright_from_view(view.bounds()));
   };
-  std::vector<Link> links = chains_.follow(view, timeline_.step(), change.now_from_before);
-  if (detection_is_due(now)) {
-    estimate_poses(view, links, [&](const Link& link) {
-      return thrifty() && link.person.pose && link.person.score >= sure_score && needs_network(link);
-    });
-    if (detecting) detecting->finish();
-    std::erase_if(found, std::not_fn(wanted));
-    links = adopt(view, std::move(found), links);
-    last_detection_ = now;
+  std::vector<Link> links = chains_.follow(view, search.step, change.now_from_before);
+  if (search.detecting || !detector_) {
+    if (search.detecting) search.detecting->finish();
+    std::erase_if(search.found, std::not_fn(wanted));
+    links = adopt(view, std::move(search.found), links);
   } else {
     frame.state = FrameState::carried;
     std::erase_if(links, [&](const Link& link) { return !link.person.pose || !wanted(link.person); });
@@ -90,10 +93,10 @@ Frame PoseFinder::find(const View& view, const Affine& upright_from_picture, Tim
   }
   for (Link& link : links) {
     frame.people.push_back(link.person);
-    const bool will_flow = thrifty() && link.person.pose;
+    const bool will_flow = thrifty(options_) && link.person.pose;
     if (will_flow && link.patch.pixels.empty()) link.patch = Patch(view, Patch::around(link.person.box));
   }
-  chains_.remember(std::move(links), timeline_.step(), change.now_from_before);
+  chains_.remember(std::move(links), search.step, change.now_from_before);
 
   transform(frame, view.picture_from_view);
   frame.set_size(view.picture.width, view.picture.height);
@@ -124,15 +127,12 @@ std::vector<Link> PoseFinder::adopt(const View& view, std::vector<Person> found,
   chains_.link(found, expected);
 
   std::vector<Link> links;
-  must_detect_ = false;
+  // A tracker wants a second opinion before it gives ids. At the start of a shot, it should not have to wait.
+  must_detect_ = expected.empty() && !found.empty() && found.front().score >= sure_score;
   for (Person& person : found) {
-    // A tracker wants a second opinion on a newcomer, and should not have to wait for it.
-    const auto explains = [&](const Link& old) { return iou(old.person.box, person.box) > 0.3F; };
-    must_detect_ |= person.score >= sure_score && std::ranges::none_of(expected, explains);
-
     Link& link = links.emplace_back(Link{.person = std::move(person), .lost = true});
     const auto old = std::ranges::find(expected, chain_of(link), chain_of);
-    if (!thrifty() || old == expected.end() || needs_network(*old) ||
+    if (!thrifty(options_) || old == expected.end() || needs_network(*old) ||
         iou(Patch::around(old->person.box), Patch::around(link.person.box)) < same_crop_iou) {
       continue;
     }
@@ -143,7 +143,7 @@ std::vector<Link> PoseFinder::adopt(const View& view, std::vector<Person> found,
     link.lost = false;
   }
   estimate_poses(view, links, [&](const Link& link) {
-    return link.lost && (!thrifty() || link.person.score >= options_.pose_threshold);
+    return link.lost && (!thrifty(options_) || link.person.score >= options_.pose_threshold);
   });
   return links;
 }

@@ -14,7 +14,7 @@ struct FinderOptions : ZoneOptions {
   int detector_size = 0;
   float detection_threshold = 0.28F;
   float pose_threshold = 0.45F;
-  float pose_tolerance = 0.03F;
+  float pose_tolerance = 0.035F;
   int max_detections = 500;
   Time detection_interval = from_seconds(0.1);
   bool shortcuts = true;
@@ -25,22 +25,38 @@ class PoseFinder {
  public:
   explicit PoseFinder(const FinderOptions& options);
 
-  // Takes the thresholds and the zone anew; the networks stay.
-  void retune(const FinderOptions& options);
   std::string describe() const;
   bool has_detector() const { return detector_.has_value(); }
 
-  // The result is in the picture's own pixels. `given` are the boxes, in the same, when there is no detector.
-  // `upright_from_picture` places the zone.
-  Frame find(const View& view, const Affine& upright_from_picture, Time time, std::vector<Person> given = {});
+  // One picture on its way through. Its pixels and the finder must outlast it.
+  struct Search {
+    FinderOptions options;
+    View view;
+    Affine upright_from_picture;  // places the zone
+    double step;                  // in seconds, since the picture before
+    std::vector<Person> found;
+    std::optional<Errand> detecting;
+  };
 
-  // The next picture does not continue the last.
+  // Starts the detector if it is due. That depends on the times alone, so one thread may begin pictures while
+  // another finishes earlier ones, with the same results. The `options` may change, except for the networks.
+  // `given` are the boxes, in the picture's own pixels, when there is no detector.
+  std::unique_ptr<Search> begin(const FinderOptions& options, const View& view,
+                                const Affine& upright_from_picture, Time time,
+                                std::vector<Person> given = {});
+  // In the order in which they were begun. The result is in the picture's own pixels.
+  Frame finish(Search& search);
+
+  // From one run of the detector to the next, where pictures are `step` apart.
+  Time detection_period(const FinderOptions& options, Time step) const;
+
+  // The next picture does not continue the last, which must be finished.
   void restart();
 
  private:
-  bool thrifty() const { return options_.shortcuts && detector_ && estimator_; }
+  bool thrifty(const FinderOptions& options) const { return options.shortcuts && detector_ && estimator_; }
   void forget_people();
-  bool detection_is_due(double now) const;
+  void start_detector(Search& search) const;
   bool needs_network(const Link& link) const;
   // Detections take over the chains, and where they can the poses, of those whom they continue.
   std::vector<Link> adopt(const View& view, std::vector<Person> found, const std::vector<Link>& expected);
@@ -49,17 +65,19 @@ class PoseFinder {
   void estimate_poses(const View& view, std::vector<Link>& links,
                       const std::function<bool(const Link&)>& chosen) const;
 
-  FinderOptions options_;
-  Zone zone_;
   std::optional<Detector> detector_;
   std::optional<PoseEstimator> estimator_;
 
-  std::optional<CameraWatcher> camera_;
+  // These belong to begin().
+  Timeline timeline_;
+  std::optional<Time> since_detection_;  // the last that was due
+
+  // These belong to finish().
+  FinderOptions options_;
+  std::optional<CameraWatcher> camera_{std::in_place};
   Chains chains_;
   Box bounds_;
-  Timeline timeline_;
-  double last_detection_ = 0;
-  bool must_detect_ = true;
+  bool must_detect_ = true;  // out of turn
 };
 
 }  // namespace followspot

@@ -59,7 +59,8 @@ std::vector<Frame> perceive(const Sequence& sequence, const FinderOptions& finde
       throw Error("{} ends at frame {}, before its labels do", sequence.video.string(), frames.size());
     }
     const View view = Picture::packed(image.data, image.cols, image.rows, ptrdiff_t(image.step));
-    Frame& frame = frames.emplace_back(finder.find(view, {}, truth.stamp.time));
+    Frame& frame =
+        frames.emplace_back(finder.finish(*finder.begin(finder_options, view, {}, truth.stamp.time)));
     frame.stamp = truth.stamp;
     sampler.sample(view, frame);
     for (Person& person : frame.people) person.heatmaps = nullptr;

@@ -16,14 +16,6 @@ void push_all(const Harness& harness, std::span<const Frame> frames = walkers) {
   for (const Frame& frame : frames) ASSERT_EQ(harness.push(frame), GST_FLOW_OK);
 }
 
-void flush(const Harness& harness) {
-  GstSegment segment;
-  gst_segment_init(&segment, GST_FORMAT_TIME);
-  for (GstEvent* event :
-       {gst_event_new_flush_start(), gst_event_new_flush_stop(TRUE), gst_event_new_segment(&segment)})
-    harness.push(event);
-}
-
 std::vector<uint64_t> ids_in(const Frame& frame) {
   std::vector<uint64_t> ids(frame.people.size());
   std::ranges::transform(frame.people, ids.begin(), &Person::id);
@@ -76,7 +68,7 @@ TEST(GatedTrack, LookaheadIsReportedKeepsEventsInOrderAndDrains) {
 TEST(GatedTrack, ASeekDropsWhatIsHeldAndReusesNoId) {
   const Harness harness("gatedtrack lookahead=500000000");
   push_all(harness, std::span(walkers).first(10));
-  flush(harness);
+  harness.flush();
   push_all(harness);
   const std::vector<Frame> frames = harness.pull_frames();
   ASSERT_EQ(frames.size(), 15);

@@ -1,4 +1,7 @@
 // posedetect and reidembed with the built-in models, on a frame of the sample clip that shows two people.
+#include <random>
+
+#include "scene/frame_codec.hpp"
 #include "support/analytics.hpp"
 #include "testing/harness.hpp"
 
@@ -34,6 +37,18 @@ class PoseDetect : public testing::Test {
     const Harness harness(launch, caps);
     for (int i = 0; i < frames; ++i) EXPECT_EQ(harness.push(picture(i)), GST_FLOW_OK) << harness.error();
     return harness.pull_frames();
+  }
+
+  // Makes the harness's source say that it can seek.
+  static void pose_as_file(const Harness& harness) {
+    const auto answer = [](GstPad*, GstPadProbeInfo* info, gpointer) {
+      GstQuery* query = GST_PAD_PROBE_INFO_QUERY(info);
+      if (GST_QUERY_TYPE(query) != GST_QUERY_SEEKING) return GST_PAD_PROBE_OK;
+      gst_query_set_seeking(query, GST_FORMAT_TIME, TRUE, 0, -1);
+      return GST_PAD_PROBE_HANDLED;
+    };
+    gst_pad_add_probe(harness.get()->srcpad, GST_PAD_PROBE_TYPE_QUERY_UPSTREAM, answer, nullptr, nullptr);
+    gst_harness_set_src_caps_str(harness.get(), (std::string(caps) + ",interlace-mode=progressive").c_str());
   }
 
   // Whoever fills that share of the box, and has a pose.
@@ -142,6 +157,64 @@ TEST_F(PoseDetect, OnlyALiveSourceSkipsLateFrames) {
     EXPECT_EQ(frames[2].state, FrameState::detected);
     EXPECT_EQ(frames[2].stamp.utc.has_value(), live);
   }
+}
+
+// Each branch's queue holds only one picture, and each sink waits for the other's first.
+TEST_F(PoseDetect, ReadingAheadStallsNoOtherBranch) {
+  EXPECT_EQ(
+      play("videotestsrc num-buffers=12 ! tee name=both ! queue max-size-buffers=1 ! posedetect ! fakesink "
+           "both. ! queue max-size-buffers=1 ! fakesink"),
+      "");
+}
+
+TEST_F(PoseDetect, AFailureAheadReachesTheBus) {
+  EXPECT_THAT(play("videotestsrc ! posedetect ! identity error-after=3 ! fakesink"),
+              HasSubstr("Failed after"));
+  const Harness harness("posedetect", caps);
+  pose_as_file(harness);
+  g_object_set(harness.find("posedetect").get(), "region", "1,2", nullptr);
+  harness.push(picture(0));
+  harness.push(gst_event_new_eos());
+  EXPECT_THAT(harness.error(), HasSubstr("three corners"));
+}
+
+TEST_F(PoseDetect, ReadingAheadChangesNoResult) {
+  const auto results = [](bool file) {
+    const Harness harness("posedetect stream-id=lawn", caps);
+    if (file) pose_as_file(harness);
+    std::mt19937 random(1);
+    for (int i = 0, number = 0; i < 40; ++i, number += int(random() % 3)) {
+      auto buffer = picture(number);
+      // Now and then the picture is upside down, which is a cut.
+      const std::string turned(pixels.rbegin(), pixels.rend());
+      if (i / 11 % 2) gst_buffer_fill(buffer.get(), 0, turned.data(), turned.size());
+      harness.push(std::move(buffer));
+    }
+    harness.push(gst_event_new_eos());
+    return harness.pull_frames();
+  };
+  const std::vector<Frame> at_once = results(false), ahead = results(true);
+  ASSERT_THAT(ahead, SizeIs(40));
+  EXPECT_EQ(std::ranges::count(ahead, true, &Frame::cut), 3);
+  for (size_t i = 0; i < ahead.size(); ++i)
+    EXPECT_EQ(encode_frame(ahead[i]), encode_frame(at_once.at(i))) << i;
+}
+
+TEST_F(PoseDetect, ReadingAheadKeepsEventsInOrderAndEndsAtASeek) {
+  const Harness harness("posedetect", caps);
+  pose_as_file(harness);
+  for (const int number : {0, 1, 2}) harness.push(picture(number));
+  harness.push(gst_event_new_tag(gst_tag_list_new(GST_TAG_TITLE, "lawn", nullptr)));
+  EXPECT_THAT(harness.pull_frames(), SizeIs(3));
+
+  for (const int number : {3, 4, 5}) harness.push(picture(number));
+  harness.flush();
+  harness.pull_frames();
+  EXPECT_EQ(harness.push(picture(90)), GST_FLOW_OK);
+  harness.push(gst_event_new_eos());
+  const std::vector<Frame> frames = harness.pull_frames();
+  ASSERT_THAT(frames, SizeIs(1));
+  EXPECT_TRUE(frames[0].stamp.time == std::chrono::seconds(3) && at(frames[0], walker));
 }
 
 TEST_F(PoseDetect, BadSettingsAreNamed) {

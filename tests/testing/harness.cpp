@@ -43,6 +43,14 @@ Owned<GstBuffer> Harness::buffer_with(const Frame& frame) const {
   return buffer;
 }
 
+void Harness::flush() const {
+  GstSegment segment;
+  gst_segment_init(&segment, GST_FORMAT_TIME);
+  for (GstEvent* event :
+       {gst_event_new_flush_start(), gst_event_new_flush_stop(TRUE), gst_event_new_segment(&segment)})
+    push(event);
+}
+
 std::vector<Frame> Harness::pull_frames() const {
   std::vector<Frame> frames;
   while (const auto buffer = pull()) {

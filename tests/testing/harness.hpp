@@ -37,6 +37,8 @@ class Harness {
   GstFlowReturn push(Owned<GstBuffer> buffer) const { return gst_harness_push(harness_, buffer.release()); }
   GstFlowReturn push(const Frame& frame) const { return push(buffer_with(frame)); }
   bool push(GstEvent* event) const { return gst_harness_push_event(harness_, event); }
+  // As a seek does.
+  void flush() const;
 
   // Null if nothing has come out.
   Owned<GstBuffer> pull() const { return adopt(gst_harness_try_pull(harness_)); }

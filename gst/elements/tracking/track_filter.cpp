@@ -36,7 +36,7 @@ GstFlowReturn TrackFilter::process(Owned<GstBuffer> buffer) {
 
 GstFlowReturn TrackFilter::release(bool all) {
   GstFlowReturn flow = GST_FLOW_OK;
-  for (; !held_.empty() && flow == GST_FLOW_OK; held_.pop_front()) {
+  for (; !held_.empty() && (all || flow == GST_FLOW_OK); held_.pop_front()) {
     if (auto* event = std::get_if<Owned<GstEvent>>(&held_.front())) {
       gst_pad_push_event(GST_BASE_TRANSFORM_SRC_PAD(element().object()), event->release());
       continue;
