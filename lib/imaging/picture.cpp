@@ -29,6 +29,26 @@ struct Field {
   }
 };
 
+// The samples run U Y V Y, three to a word. Within a group of four words, their places are constants.
+template <int component>
+void for_each_v210_sample(uint8_t* row, int x, int count, auto visit) {
+  constexpr int per_group = component == 0 ? 6 : 3;
+  const auto field = [](uint8_t* start, unsigned at) {
+    const unsigned place = component == 0 ? 2 * at + 1 : 4 * at + 2 * (component - 1);
+    return Field<uint32_t>{start + place / 3 * 4, int(place % 3 * 10), 1023};
+  };
+  const int first = std::min(count, (per_group - x % per_group) % per_group);
+  const int groups = (count - first) / per_group;
+  uint8_t* const whole = row + (x + first) / per_group * 16;
+  for (int i = 0; i < first; ++i) visit(i, field(row, x + i));
+#pragma omp simd
+  for (int group = 0; group < groups; ++group) {
+#pragma GCC unroll 6
+    for (int k = 0; k < per_group; ++k) visit(first + group * per_group + k, field(whole + group * 16, k));
+  }
+  for (int i = first + groups * per_group; i < count; ++i) visit(i, field(row, x + i));
+}
+
 // Calls visit(i, field) for `count` samples from (x, y).
 void for_each_sample(const Picture& picture, int index, int x, int y, int count, auto visit) {
   const Component& component = picture.components[index];
@@ -51,11 +71,10 @@ void for_each_sample(const Picture& picture, int index, int x, int y, int count,
           [=, stride = component.sample_stride, shift = picture.shift, depth = picture.depth](int at) {
             return Field<uint16_t>{row + at * stride, shift, uint16_t((1 << depth) - 1)};
           });
-    case Packing::v210:  // the samples run U Y V Y, three to a word, so neighbours share memory
-      for (int i = 0; i < count; ++i) {
-        const int place = index == 0 ? 2 * (x + i) + 1 : 4 * (x + i) + 2 * (index - 1);
-        visit(i, Field<uint32_t>{row + place / 3 * 4, place % 3 * 10, 1023});
-      }
+    case Packing::v210:
+      if (index == 0) return for_each_v210_sample<0>(row, x, count, visit);
+      if (index == 1) return for_each_v210_sample<1>(row, x, count, visit);
+      return for_each_v210_sample<2>(row, x, count, visit);
   }
 }
 

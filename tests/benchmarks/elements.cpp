@@ -30,7 +30,7 @@ void report(const std::string& what, const Harness& harness, const std::vector<F
   std::ranges::transform(frames, times.begin(),
                          [&](const Frame& frame) { return milliseconds_to_push(harness, frame); });
   std::ranges::sort(times);
-  std::cout << std::format("{:36}{:8.2f} ms, 95% under {:.2f}\n", what, times[times.size() / 2],
+  std::cout << std::format("{:40}{:8.2f} ms, 95% under {:.2f}\n", what, times[times.size() / 2],
                            times[times.size() * 95 / 100]);
 }
 
@@ -41,7 +41,7 @@ std::vector<Frame> detections(const SceneOptions& scene) {
   return frames;
 }
 
-void cost() {
+void tracking_cost() {
   for (const char* tracker : {"gatedtrack", "skeletontrack"}) {
     for (const int people : {10, 50, 200, 1000}) {
       const int scale = people > 200 ? 2 : 1;
@@ -53,12 +53,26 @@ void cost() {
                          .person_height = people > 50 ? 120.F : 300.F}));
     }
   }
-  for (const int height : {1080, 2160}) {
-    const int width = height * 16 / 9;
-    report(std::format("poseoverlay, 10 people, {}p", height),
-           Harness("poseoverlay",
-                   std::format("video/x-raw,format=I420,width={},height={},framerate=30/1", width, height)),
-           synthetic_scene({.people = 10, .width = width, .height = height, .person_height = 0.3F * height}));
+}
+
+void drawing_cost() {
+  const std::array overlays{std::pair("I420", ""),
+                            std::pair("UYVY", ""),
+                            std::pair("v210", ""),
+                            std::pair("I420", " mode=key"),
+                            std::pair("I420", " mode=attach"),
+                            std::pair("I420", " pick=1"),
+                            std::pair("v210", " pick=1")};
+  for (const auto [format, settings] : overlays) {
+    for (const int height : {1080, 2160}) {
+      const int width = height * 16 / 9;
+      report(
+          std::format("poseoverlay{}, {}, {}p", settings, format, height),
+          Harness(
+              std::format("poseoverlay{}", settings),
+              std::format("video/x-raw,format={},width={},height={},framerate=30/1", format, width, height)),
+          synthetic_scene({.people = 10, .width = width, .height = height, .person_height = 0.3F * height}));
+    }
   }
 }
 
@@ -95,7 +109,7 @@ void endurance(const char* tracker) {
 int main(int argc, char** argv) try {
   gst_init(&argc, &argv);
   const std::vector<std::string_view> parts(argv + 1, argv + argc);
-  if (std::ranges::count(parts, "cost")) followspot::cost();
+  if (std::ranges::count(parts, "cost")) followspot::tracking_cost(), followspot::drawing_cost();
   if (std::ranges::count(parts, "endurance")) {
     for (const char* tracker : {"gatedtrack", "skeletontrack"}) followspot::endurance(tracker);
   }

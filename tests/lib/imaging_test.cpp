@@ -1,3 +1,5 @@
+#include <random>
+
 #include "imaging/sampler.hpp"
 #include "support/mapped_picture.hpp"
 #include "testing/harness.hpp"
@@ -68,6 +70,28 @@ TEST(Picture, EveryFormatReadsAsGStreamerConvertsIt) {
     } else {
       EXPECT_THAT(colour, are_near({200, 120, 40}, 3));
     }
+  }
+}
+
+TEST(Picture, AnyRunOfV210ChangesItsOwnSamplesOnly) {
+  constexpr int width = 48;
+  std::array<uint32_t, width / 6 * 4> words{};
+  Picture picture{.width = width, .height = 1, .packing = Packing::v210, .depth = 10};
+  for (int i = 0; i < 3; ++i) picture.components[i] = {reinterpret_cast<uint8_t*>(words.data()), 0, 0, i > 0};
+
+  std::array<uint32_t, 2 * width> expected{};  // U Y V Y
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 300; ++trial) {
+    const int component = trial % 3, x = int(random() % picture.width_of(component));
+    std::vector<float> run(random() % (picture.width_of(component) - x + 1)), back(run.size());
+    for (int at = x; float& sample : run) {
+      sample = float(expected[component == 0 ? 2 * at + 1 : 4 * at + 2 * component - 2] = random() % 1024);
+      ++at;
+    }
+    picture.write(component, x, 0, run);
+    picture.read(component, x, 0, back);
+    ASSERT_EQ(back, run);
+    for (size_t i = 0; i < expected.size(); ++i) ASSERT_EQ(words[i / 3] >> (i % 3 * 10) & 1023, expected[i]);
   }
 }
 
