@@ -69,6 +69,14 @@ TEST_F(Commands, ATrainedTrackerTracksWhatItHasNotSeen) {
               FailsWith("no sequence called walk3"));
 }
 
+TEST_F(Commands, AHeldOutVideoIsHeldOutWithEveryDetector) {
+  std::filesystem::rename("data/walk1", "data/MOT17-09-FRCNN");
+  std::filesystem::rename("data/walk2", "data/MOT17-09-SDP");
+  for (const std::string name : {"MOT17-09-FRCNN", "MOT17-09"})
+    EXPECT_THAT(followspot("train tracker data -o w.safetensors --hold-out " + name),
+                FailsWith("every sequence is held out"));
+}
+
 TEST_F(Commands, TrainingRefusesAnOutputThatWouldLoseWork) {
   folder.write("w.safetensors", "earlier");
   for (const std::string command : {"train reid data ", "train skeleton data ", "train tracker data "}) {

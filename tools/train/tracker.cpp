@@ -20,6 +20,15 @@ struct Request {
   std::filesystem::path cache;
 };
 
+// MOT17 has each video three times, with another detector's boxes. To hold out only one would hold out
+// nothing.
+std::string video_of(const std::string& sequence) {
+  for (const std::string_view detector : {"-DPM", "-FRCNN", "-SDP"}) {
+    if (sequence.ends_with(detector)) return sequence.substr(0, sequence.size() - detector.size());
+  }
+  return sequence;
+}
+
 // The sequence as it is, if it has detections or no pixels; and as each set of models sees its pixels.
 std::vector<Sequence> versions_of(const Sequence& sequence, const Request& request) {
   const bool has_pixels = !sequence.images.empty() || !sequence.video.empty();
@@ -63,8 +72,9 @@ void train(Request request) {
     for (const std::filesystem::path& path : find_sequences(folder)) {
       const Sequence sequence = read_sequence(path);
       if (sequence.truth.empty()) throw Error("{} has no ground truth", path.string());
-      const bool held = std::ranges::count(request.held_out, sequence.name) > 0;
+      const bool held = std::ranges::count(request.held_out, video_of(sequence.name), video_of) > 0;
       unknown.erase(sequence.name);
+      unknown.erase(video_of(sequence.name));
       if (held || request.training.schedule.steps > 0)
         std::ranges::move(versions_of(sequence, request), std::back_inserter(held ? unseen : trained));
     }
