@@ -11,7 +11,7 @@ constexpr float same_crop_iou = 0.82F;  // above it, a pose from one crop holds 
 }  // namespace
 
 PoseFinder::PoseFinder(const FinderOptions& options) {
-  const Zone checked(options);
+  const Zone checked(options);  // a bad polygon is refused now, not at the first picture
   const Catalogue catalogue(options.model_dir);
   const Device device = Device::parse(options.device);
   if (options.detector != "none")
