@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "elements/elements.hpp"
 #include "formats/recorder.hpp"
+#include "support/error_watch.hpp"
 #include "support/filter.hpp"
 #include "support/upright.hpp"
 
@@ -34,7 +35,13 @@ class PoseExport : public Filter {
     return push(std::move(buffer));
   }
 
-  void finish() override { recorder_.finish(); }
+  void finish() override {
+    if (errors_.saw_error()) {
+      recorder_.abandon();
+    } else {
+      recorder_.finish();
+    }
+  }
 
  private:
   static std::string location(const Element& element) {
@@ -52,6 +59,7 @@ class PoseExport : public Filter {
 
   std::filesystem::path announced_;  // where the user expects the data
   Recorder recorder_;
+  ErrorWatch errors_{element().object()};
 };
 
 }  // namespace

@@ -5,6 +5,7 @@ support_dep = declare_dependency(
     'address.cpp',
     'analytics.cpp',
     'element.cpp',
+    'error_watch.cpp',
     'filter.cpp',
     'mapped_picture.cpp',
     'relay.cpp',

@@ -48,10 +48,13 @@ void Recorder::write(const Frame& frame) {
 }
 
 void Recorder::finish() {
-  if (!writer_) return;
-  writer_->finish();
+  if (writer_) writer_->finish();
+  abandon();
+}
+
+void Recorder::abandon() {
+  finished_before_ |= writer_.has_value();
   writer_.reset();
-  finished_before_ = true;
 }
 
 }  // namespace followspot

@@ -14,6 +14,8 @@ class Recorder {
   void write(const Frame& frame);
   // Frames that still follow go to a file of their own.
   void finish();
+  // The same, but what was written replaces no earlier file.
+  void abandon();
 
   // Of the file that is being written; only after write().
   const std::filesystem::path& path() const { return writer_->path(); }

@@ -38,6 +38,25 @@ TEST_F(Files, ExportPassesVideoOnAndReplacesAnEarlierFileAtTheEnd) {
   EXPECT_FALSE(read.back().stamp.utc);
 }
 
+// A source ends its stream after any error, and an application may be slow to stop the pipeline.
+TEST_F(Files, AFailedExportLeavesAnEarlierFileAsItWas) {
+  for (const char* chain : {"identity error-after=3 ! poseexport name=export",
+                            "poseexport name=export ! identity error-after=3"}) {
+    const std::string path = folder_.write("a.jsonl", "earlier");
+    const auto pipeline =
+        share(gst_parse_launch(std::format("videotestsrc ! {} ! fakesink", chain).c_str(), nullptr));
+    g_object_set(adopt(gst_bin_get_by_name(GST_BIN(pipeline.get()), "export")).get(), "location",
+                 path.c_str(), nullptr);
+    gst_element_set_state(pipeline.get(), GST_STATE_PLAYING);
+    EXPECT_TRUE(
+        adopt(gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline.get()), 60 * GST_SECOND, GST_MESSAGE_EOS)));
+    gst_element_set_state(pipeline.get(), GST_STATE_NULL);
+    EXPECT_EQ(read_file(path), "earlier") << chain;
+    EXPECT_THAT(read_tracks(folder_ / "a.partial.jsonl"), testing::SizeIs(testing::Ge(2)));
+    std::filesystem::remove(folder_ / "a.partial.jsonl");
+  }
+}
+
 TEST_F(Files, ALiveExportHasTheTimeOfDayAndOverwritesNothing) {
   const std::string path = folder_.write("a.jsonl", "earlier");
   EXPECT_EQ(play("videotestsrc is-live=true num-buffers=3 ! " + at("poseexport", "a.jsonl") + " ! fakesink"),
