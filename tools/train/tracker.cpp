@@ -40,6 +40,7 @@ std::vector<Sequence> versions_of(const Sequence& sequence, const Request& reque
     versions.emplace_back(sequence).detections = perceive(
         sequence, {.detector = detector, .pose = pose, .model_dir = request.model_dir, .device = device},
         {.model = reid, .model_dir = request.model_dir, .device = device}, request.cache);
+    versions.back().name += ", seen by " + (detector.empty() ? "the defaults" : detector);
   }
   return versions;
 }
@@ -47,7 +48,7 @@ std::vector<Sequence> versions_of(const Sequence& sequence, const Request& reque
 void evaluate(const std::filesystem::path& path, DataSet& sequences, const Schedule& schedule) {
   BoxScores total;
   const auto print = [](const std::string& name, const BoxScores& scores) {
-    std::cout << std::format("{:32} HOTA {:5.2f}  DetA {:5.2f}  AssA {:5.2f}  switches {}\n", name,
+    std::cout << std::format("{:44} HOTA {:5.2f}  DetA {:5.2f}  AssA {:5.2f}  switches {}\n", name,
                              100 * scores.hota.hota(), 100 * scores.hota.det_a(), 100 * scores.hota.ass_a(),
                              scores.clear.switches);
   };
