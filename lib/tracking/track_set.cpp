@@ -23,6 +23,13 @@ Box expected_box(const Track& track, double now) {
   return Motion{track.shown.box, velocity}.after(now - track.history.last().time, 1);
 }
 
+// A detector may give a box for someone's upper half too. The pose network then finds one skeleton in both.
+bool is_same_body(const Person& a, const Person& b) {
+  const Box& larger = a.box.area() > b.box.area() ? a.box : b.box;
+  return a.pose && b.pose && std::max(coverage(a.box, b.box), coverage(b.box, a.box)) > 0.8F &&
+         oks(*a.pose, *b.pose, larger).shared > 0.85F;
+}
+
 // How little of a person the others' boxes cover.
 float clarity(const Person& person, const std::vector<Person>& people) {
   float covered = 0;
@@ -110,10 +117,20 @@ std::vector<Verdict> TrackSet::add_births(const Association& association) {
   std::vector<Verdict> verdicts = association.tracks;
   for (const Verdict& birth : association.births) {
     if (frame_.state != FrameState::detected || tracks_.size() == max_people) break;
+    if (is_spoken_for(frame_.people[birth.detection], verdicts)) continue;
     tracks_.push_back({.serial = ++last_serial_, .born = now()});
     verdicts.push_back(birth);
   }
   return verdicts;
+}
+
+bool TrackSet::is_spoken_for(const Person& newcomer, std::span<const Verdict> verdicts) const {
+  for (size_t i = 0; i < verdicts.size(); ++i) {
+    if (verdicts[i].detection < 0) continue;
+    const Person& seen = frame_.people[verdicts[i].detection];
+    if (is_same_body(seen.pose ? seen : tracks_[i].shown, newcomer)) return true;
+  }
+  return false;
 }
 
 void TrackSet::apply(Track& track, const Verdict& verdict) {

@@ -47,6 +47,7 @@ class TrackSet {
   void follow_crowd(const Association& association);
   double step() const;
   std::vector<Verdict> add_births(const Association& association);
+  bool is_spoken_for(const Person& newcomer, std::span<const Verdict> verdicts) const;
   void apply(Track& track, const Verdict& verdict);
   void observe(Track& track, const Verdict& verdict) const;
   void compare_appearances(std::span<const Verdict> verdicts);

@@ -64,6 +64,21 @@ TEST(Tracking, KeepsIdsAtAnyFrameRateAndWithAnyCues) {
   }
 }
 
+TEST(Tracking, ASecondBoxAroundOneSkeletonGetsNoId) {
+  for (const bool same_skeleton : {true, false}) {
+    Frames frames = as_detected(synthetic_scene({.people = 1, .embeddings = false}));
+    for (Frame& frame : std::span(frames).subspan(20)) {
+      Person half = frame.people.front();
+      half.box.height /= 2;
+      half.score = 0.9F;
+      half.name = "half";
+      if (!same_skeleton) half.pose = walking_pose(half.box);  // a child in front
+      frame.people.push_back(half);
+    }
+    EXPECT_THAT(ids_by_person(track(frames)), SizeIs(same_skeleton ? 1 : 2));
+  }
+}
+
 TEST(Tracking, KeepsIdsThroughDroppedFrames) {
   for (unsigned seed = 1; seed <= 3; ++seed) {
     Frames frames = as_detected(synthetic_scene({.people = 5, .seed = seed}));
