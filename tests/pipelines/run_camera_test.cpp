@@ -40,6 +40,17 @@ TEST_F(CameraTest, RecordingsPlayHoweverTheRunEndsAndARestartOverwritesNothing) 
   EXPECT_EQ(read_file("out.mp4") + read_file("out.jsonl"), first);
 }
 
+TEST_F(CameraTest, ARecordingGoesToADeviceAndNotBesideIt) {
+  make_feed("feed.mp4");
+  server.start();
+  const auto feed = server.publish("feed.mp4", "yard");
+  std::filesystem::create_symlink("/dev/null", "out.mkv");
+  const Background run({"followspot", "run", server.uri("yard"), "-o", "out.mkv", "--tracks", "out.jsonl"});
+  ASSERT_TRUE(grows_by("out.jsonl", 10)) << run.output();
+  EXPECT_EQ(run.end(SIGINT), 0) << run.output();
+  EXPECT_FALSE(std::filesystem::exists("out_2.mkv"));
+}
+
 TEST_F(CameraTest, ARecordingKeepsItsSizeWhenTheCameraChangesItsOwn) {
   make_feed("small.mp4");
   make_feed("large.mp4", "320x180", "libx265");

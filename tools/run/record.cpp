@@ -1,7 +1,7 @@
 #include "run/record.hpp"
 
-#include "base/draft.hpp"
 #include "base/error.hpp"
+#include "formats/output_file.hpp"
 #include "messages.hpp"
 #include "run/interrupts.hpp"
 #include "run/plan.hpp"
@@ -56,7 +56,8 @@ void play(const Job& job, const RunOptions& options) {
 
 // The first free name. A file that got no video is removed with this.
 struct Recording {
-  explicit Recording(const std::string& name) : path(name.empty() ? "" : create_unused(name)) {}
+  explicit Recording(const std::string& name)
+      : path(name.empty() ? "" : OutputFile(name, WriteMode::beside).path()) {}
   ~Recording() {
     std::error_code error;
     if (std::filesystem::is_regular_file(path, error) && std::filesystem::is_empty(path, error))
