@@ -1,9 +1,9 @@
 #include "formats/output_file.hpp"
 
-#include <utility>
-
 #include <fcntl.h>
 #include <unistd.h>
+
+#include <utility>
 
 namespace followspot {
 

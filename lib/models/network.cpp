@@ -1,8 +1,8 @@
 #include "models/network.hpp"
 
-#include <ranges>
-
 #include <onnxruntime_cxx_api.h>
+
+#include <ranges>
 
 #include "base/shared_cache.hpp"
 #include "base/text.hpp"
