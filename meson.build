@@ -64,8 +64,13 @@ torch_dep = declare_dependency(
   ],
 )
 
+# The headers of web/ and training/ are included by their path from here.
+root_dep = declare_dependency(include_directories: include_directories('.'))
+
 subdir('models')
 subdir('lib')
+subdir('web')
+subdir('training')
 subdir('gst')
 subdir('tools')
 subdir('examples')

@@ -10,3 +10,4 @@ shared_options = {
 subdir('meta')
 subdir('support')
 subdir('elements')
+subdir('job')

@@ -4,6 +4,6 @@ install_subdir(
   '.',
   install_dir: installed_models,
   strip_directory: true,
-  exclude_directories: ['distil', 'recipes'],
+  exclude_directories: ['distil'],
   exclude_files: 'meson.build',
 )

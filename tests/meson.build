@@ -36,28 +36,29 @@ subdir('pipelines')
 
 # One program for each file, with what it needs beyond the support library.
 foreach name, needs : {
-  'lib/detection': [detection_dep, reid_dep],
-  'lib/drawing': [drawing_dep],
-  'lib/geometry': [],
-  'lib/imaging': [],
-  'lib/metrics': [metrics_dep],
-  'lib/models': [detection_dep, reid_dep],
-  'lib/networks': [training_dep, cuda_check_dep],
-  'lib/scene': [],
-  'lib/serving': [serving_dep],
-  'lib/skeleton': [models_dep, skeleton_dep],
-  'lib/track_file': [formats_dep],
-  'lib/track_reader': [formats_dep],
-  'lib/tracking': [gated_dep, models_dep],
+  'lib/core/frame': [],
+  'lib/core/geometry': [],
+  'lib/evaluation/metrics': [evaluation_dep],
+  'lib/image/picture': [],
+  'lib/io/track_file': [io_dep],
+  'lib/io/track_reader': [io_dep],
+  'lib/perception/detection': [perception_dep],
+  'lib/perception/models': [perception_dep],
+  'lib/render/drawing': [render_dep],
+  'lib/tracking/deepsort': [deepsort_dep],
+  'lib/tracking/tracking': [gated_dep],
 
-  'elements/files': [formats_dep],
-  'elements/gatedtrack': [],
-  'elements/meta': [],
-  'elements/posedetect': [],
-  'elements/poseoverlay': [],
-  'elements/poseserver': [formats_dep, gio_dep],
-  'elements/poseserver_pages': [gio_dep, json_dep],
-  'elements/skeletontrack': [],
+  'training/networks': [training_dep, cuda_check_dep],
+  'web/server': [web_dep],
+
+  'gst/elements/files': [io_dep],
+  'gst/elements/gatedtrack': [],
+  'gst/elements/meta': [],
+  'gst/elements/posedetect': [],
+  'gst/elements/poseoverlay': [],
+  'gst/elements/poseserver': [io_dep, gio_dep],
+  'gst/elements/poseserver_pages': [gio_dep, json_dep],
+  'gst/elements/skeletontrack': [],
 
   'tools/eval': [],
   'tools/models': [archive_dep],
@@ -87,7 +88,7 @@ foreach name, needs : {
 endforeach
 
 # For reference/compare.py, which is run by hand.
-executable('reference_probe', 'reference/probe.cpp', dependencies: [detection_dep, reid_dep], build_by_default: false)
+executable('reference_probe', 'reference/probe.cpp', dependencies: [perception_dep], build_by_default: false)
 
 elements_benchmark = executable(
   'benchmark',

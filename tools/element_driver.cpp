@@ -1,7 +1,7 @@
 #include "element_driver.hpp"
 
-#include "base/error.hpp"
-#include "messages.hpp"
+#include "core/error.hpp"
+#include "job/bus_messages.hpp"
 #include "meta/pose_meta.hpp"
 
 namespace followspot {

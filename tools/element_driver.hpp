@@ -4,8 +4,8 @@
 #include <functional>
 #include <span>
 
-#include "overrides.hpp"
-#include "scene/frame.hpp"
+#include "core/frame.hpp"
+#include "job/overrides.hpp"
 #include "support/owned.hpp"
 
 namespace followspot {

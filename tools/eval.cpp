@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 #include <ranges>
 
-#include "base/text.hpp"
 #include "commands.hpp"
-#include "metrics/evaluation.hpp"
+#include "core/text.hpp"
+#include "evaluation/evaluation.hpp"
 
 namespace followspot {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstring>
 #include <filesystem>
 
-#include "base/error.hpp"
 #include "commands.hpp"
+#include "core/error.hpp"
 #include "program.hpp"
 
 namespace followspot {

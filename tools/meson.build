@@ -1,21 +1,3 @@
-pbutils_dep = dependency('gstreamer-pbutils-1.0', include_type: 'system')
-run_sources = files(
-  'run.cpp',
-  'run/container.cpp',
-  'run/damage.cpp',
-  'run/interrupts.cpp',
-  'run/jobs.cpp',
-  'run/launch.cpp',
-  'run/plan.cpp',
-  'run/playback.cpp',
-  'run/probe.cpp',
-  'run/record.cpp',
-  'run/rising_time.cpp',
-  'run/splicer.cpp',
-  'run/timecode.cpp',
-  'run/transcode.cpp',
-)
-
 followspot = executable(
   'followspot',
   'element_driver.cpp',
@@ -23,10 +5,9 @@ followspot = executable(
   'main.cpp',
   'messages.cpp',
   'models.cpp',
-  'overrides.cpp',
+  'run.cpp',
   'track.cpp',
-  run_sources,
-  dependencies: [cli11_dep, hub_dep, json_dep, metrics_dep, pbutils_dep, support_dep],
+  dependencies: [catalogue_dep, cli11_dep, evaluation_dep, job_dep, json_dep],
   install: true,
   install_rpath: installed_rpath,
 )
@@ -37,7 +18,7 @@ followspot_train = executable(
   'train/reid.cpp',
   'train/skeleton.cpp',
   'train/tracker.cpp',
-  dependencies: [cli11_dep, metrics_dep, training_dep],
+  dependencies: [cli11_dep, evaluation_dep, training_dep],
   install: true,
   install_rpath: installed_rpath,
 )

@@ -3,11 +3,11 @@
 
 #include <iostream>
 
-#include "base/error.hpp"
-#include "base/progress.hpp"
 #include "commands.hpp"
-#include "hub/hub.hpp"
-#include "models/catalogue.hpp"
+#include "core/error.hpp"
+#include "core/progress.hpp"
+#include "inference/catalogue.hpp"
+#include "inference/hub.hpp"
 
 namespace followspot {
 namespace {

@@ -3,12 +3,12 @@
 #include <iostream>
 #include <thread>
 
-#include "base/error.hpp"
 #include "commands.hpp"
+#include "core/error.hpp"
+#include "job/interrupts.hpp"
+#include "job/record.hpp"
+#include "job/transcode.hpp"
 #include "messages.hpp"
-#include "run/interrupts.hpp"
-#include "run/record.hpp"
-#include "run/transcode.hpp"
 
 namespace followspot {
 namespace {
@@ -42,7 +42,7 @@ bool attempt(const Job& job, const RunOptions& options) try {
   return false;
 }
 
-// Files take turns, and cameras run together.
+// Files run one after another, and cameras run together.
 void run(const RunOptions& options) {
   gst_init(nullptr, nullptr);
   const std::vector<Job> jobs = list_jobs(options);
@@ -77,6 +77,7 @@ Override checked_override(const std::string& text) {
 
 void add_run_command(CLI::App& app) {
   const auto options = std::make_shared<RunOptions>();
+  options->report = report;
   const auto settings = std::make_shared<std::vector<std::string>>();
   CLI::App* command = app.add_subcommand("run", "Track the people in videos or cameras, and draw them");
   const auto add = [&](const char* name, auto& value, const char* type, const char* text) {

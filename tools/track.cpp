@@ -1,11 +1,11 @@
 // followspot track MOT17-09 --tracks out.txt
 
-#include "base/error.hpp"
-#include "base/progress.hpp"
 #include "commands.hpp"
+#include "core/error.hpp"
+#include "core/progress.hpp"
 #include "element_driver.hpp"
-#include "formats/sequence.hpp"
-#include "formats/track_file.hpp"
+#include "io/sequence.hpp"
+#include "io/track_file.hpp"
 
 namespace followspot {
 namespace {

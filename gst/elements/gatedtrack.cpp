@@ -4,7 +4,7 @@
 //     ! poseexport location=out.txt ! fakesink
 #include "elements/elements.hpp"
 #include "elements/tracking/network_tracker.hpp"
-#include "gated/associator.hpp"
+#include "tracking/gated/gated_associator.hpp"
 
 namespace followspot {
 namespace {

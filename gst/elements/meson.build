@@ -14,7 +14,7 @@ plugins = [
     'reconnect/connection.cpp',
     'poseserver.cpp',
     'server/thumbnail.cpp',
-    dependencies: [support_dep, drawing_dep, formats_dep, serving_dep],
+    dependencies: [support_dep, render_dep, io_dep, web_dep],
     kwargs: plugin_options,
   ),
 ]
@@ -26,6 +26,6 @@ plugins += shared_library(
   'reidembed.cpp',
   'skeletontrack.cpp',
   'tracking/track_filter.cpp',
-  dependencies: [support_dep, detection_dep, gated_dep, reid_dep, skeleton_dep],
+  dependencies: [support_dep, deepsort_dep, gated_dep, perception_dep],
   kwargs: plugin_options,
 )

@@ -2,13 +2,13 @@
 //
 //   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! poseoverlay ! videoconvert
 //     ! autovideosink
-#include "detection/pose_finder.hpp"
-#include "detection/turns.hpp"
 #include "elements/elements.hpp"
+#include "inference/fair_semaphore.hpp"
+#include "perception/pose_finder.hpp"
 #include "support/analytics.hpp"
 #include "support/filter.hpp"
 #include "support/mapped_picture.hpp"
-#include "support/relay.hpp"
+#include "support/output_queue.hpp"
 
 namespace followspot {
 namespace {
@@ -77,10 +77,10 @@ PropertyTable properties() {
       .live();
 }
 
-Turns& live_turns() {
+FairSemaphore& live_semaphore() {
   // More than one for each core, so that cameras whose frames come together leave no core idle.
-  static Turns& turns = *new Turns(2 * core_count());
-  return turns;
+  static FairSemaphore& semaphore = *new FairSemaphore(2 * core_count());
+  return semaphore;
 }
 
 class PoseDetect : public Filter {
@@ -93,7 +93,7 @@ class PoseDetect : public Filter {
       Frame frame = complete(pending);
       return push_with(std::move(pending.buffer), std::move(frame));
     };
-    return read_ahead_ > 0 ? relay_.add(Relay::Leg(std::move(rest)), read_ahead_) : rest();
+    return read_ahead_ > 0 ? output_.add(OutputQueue::Task(std::move(rest)), read_ahead_) : rest();
   }
 
   // In a file, the detector works on the pictures ahead: enough of them for a run on each core.
@@ -106,14 +106,14 @@ class PoseDetect : public Filter {
   }
 
   void restart() override {
-    relay_.restart();
+    output_.restart();
     finder_.restart();
   }
 
   Time latency() const override { return latency_; }
   int buffers_held() const override { return read_ahead_; }
   bool hold(GstEvent* /*event*/) override { return drain(), false; }  // it follows the pictures before it
-  void drain() override { relay_.drain(); }
+  void drain() override { output_.drain(); }
 
  private:
   struct Pending {
@@ -143,16 +143,16 @@ class PoseDetect : public Filter {
 
   GstFlowReturn process_live(Owned<GstBuffer> buffer) {
     drain();
-    if (!has_time() || !place_.try_take()) {
+    if (!has_time() || !semaphore_.try_acquire()) {
       Frame skipped{.stamp = stream().stamp(), .state = FrameState::skipped};
       skipped.set_size(stream().info().width, stream().info().height);
       return push_with(std::move(buffer), std::move(skipped));
     }
-    const auto start = Turns::Clock::now();
+    const auto start = FairSemaphore::Clock::now();
     Pending pending = begin(std::move(buffer));
     Frame frame = complete(pending);
-    place_.give_back();
-    const Time taken = Turns::Clock::now() - start;
+    semaphore_.release();
+    const Time taken = FairSemaphore::Clock::now() - start;
     cost_ = std::max(taken, (3 * cost_ + taken) / 4);
     return push_with(std::move(pending.buffer), std::move(frame));
   }
@@ -190,11 +190,11 @@ class PoseDetect : public Filter {
   PoseFinder finder_;
   const std::string stream_id_;
   const Time latency_;
-  Turns::Place place_{live_turns()};
-  Time cost_{0};                     // of analysing a frame, lately
-  Time least_lateness_ = 1h;         // lately: a delay that skipping cannot cure, such as a decoder's
-  int read_ahead_ = 0;               // in pictures
-  Relay relay_{element().object()};  // last, since its thread uses the rest
+  FairSemaphore::Client semaphore_{live_semaphore()};
+  Time cost_{0};                            // of analysing a frame, lately
+  Time least_lateness_ = 1h;                // lately: a delay that skipping cannot cure, such as a decoder's
+  int read_ahead_ = 0;                      // in pictures
+  OutputQueue output_{element().object()};  // last, since its thread uses the rest
 };
 
 }  // namespace

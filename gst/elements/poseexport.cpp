@@ -2,9 +2,9 @@
 //
 //   gst-launch-1.0 -e filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack
 //     ! poseexport location=tracks.jsonl ! fakesink
-#include "base/error.hpp"
+#include "core/error.hpp"
 #include "elements/elements.hpp"
-#include "formats/recorder.hpp"
+#include "io/recorder.hpp"
 #include "support/error_watch.hpp"
 #include "support/filter.hpp"
 #include "support/upright.hpp"

@@ -2,9 +2,9 @@
 //
 //   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! poseimport location=tracks.csv ! poseoverlay
 //     ! videoconvert ! autovideosink
-#include "base/error.hpp"
+#include "core/error.hpp"
 #include "elements/elements.hpp"
-#include "formats/player.hpp"
+#include "io/player.hpp"
 #include "support/filter.hpp"
 
 namespace followspot {

@@ -2,11 +2,11 @@
 //
 //   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack
 //     ! poseoverlay names="1=Anna" pick=Anna ! videoconvert ! autovideosink
-#include "base/error.hpp"
-#include "drawing/cast_list.hpp"
-#include "drawing/overlay.hpp"
+#include "core/error.hpp"
 #include "elements/elements.hpp"
 #include "elements/overlay/outputs.hpp"
+#include "render/names_and_picks.hpp"
+#include "render/overlay.hpp"
 #include "support/filter.hpp"
 #include "support/mapped_picture.hpp"
 
@@ -103,7 +103,7 @@ class PoseOverlay : public Filter {
 
   GstFlowReturn process(Owned<GstBuffer> buffer) override {
     const auto settings = element().settings<Settings>();
-    update_cast(settings);
+    update_names_and_picks(settings);
     const Drawing drawing = overlay_.draw(frames_in_view(buffer.get()), stream().stamp().time, settings);
     switch (settings.mode) {
       case Mode::burn_in:
@@ -130,15 +130,15 @@ class PoseOverlay : public Filter {
   PoseOverlay(Element& element, const Settings& settings)
       : Filter(element),
         overlay_(settings),
-        cast_(settings.names, settings.pick),
+        names_and_picks_(settings.names, settings.pick),
         typed_(settings.names, settings.pick) {}
 
   // A slip of the keyboard must not take a programme off the air.
-  void update_cast(const Settings& settings) {
+  void update_names_and_picks(const Settings& settings) {
     if (typed_ == std::pair(settings.names, settings.pick)) return;
     typed_ = {settings.names, settings.pick};
     try {
-      cast_ = CastList(settings.names, settings.pick);
+      names_and_picks_ = NamesAndPicks(settings.names, settings.pick);
     } catch (const Error& error) {
       GST_ELEMENT_WARNING(element().object(), LIBRARY, SETTINGS, ("%s", error.what()), (nullptr));
     }
@@ -147,7 +147,7 @@ class PoseOverlay : public Filter {
   std::vector<Frame> frames_in_view(GstBuffer* buffer) const {
     std::vector<Frame> frames;
     for (const Frame* frame : checked_frames(buffer)) {
-      cast_.apply(frames.emplace_back(*frame));
+      names_and_picks_.apply(frames.emplace_back(*frame));
       if (frame->width == 0) frames.back().set_size(stream().info().width, stream().info().height);
       transform(frames.back(), stream().view_from_buffer());
     }
@@ -155,7 +155,7 @@ class PoseOverlay : public Filter {
   }
 
   Overlay overlay_;
-  CastList cast_;
+  NamesAndPicks names_and_picks_;
   std::pair<std::string, std::string> typed_;
   std::optional<KeyOutput> key_;
 };

@@ -4,14 +4,14 @@
 //     ! poseserver ! poseoverlay ! videoconvert ! autovideosink
 //
 // The operator's page is then at http://127.0.0.1:8765/, and the transparent one at /overlay.
-#include "base/error.hpp"
-#include "base/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 #include "elements/elements.hpp"
 #include "elements/server/thumbnail.hpp"
-#include "formats/line_reader.hpp"
-#include "serving/server.hpp"
+#include "io/line_reader.hpp"
 #include "support/filter.hpp"
 #include "support/upright.hpp"
+#include "web/server.hpp"
 
 namespace followspot {
 namespace {

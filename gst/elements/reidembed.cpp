@@ -2,7 +2,7 @@
 //
 //   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack ! fakesink
 #include "elements/elements.hpp"
-#include "reid/appearance_sampler.hpp"
+#include "perception/appearance_sampler.hpp"
 #include "support/filter.hpp"
 #include "support/mapped_picture.hpp"
 

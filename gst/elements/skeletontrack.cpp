@@ -4,7 +4,7 @@
 //     ! poseexport location=out.txt ! fakesink
 #include "elements/elements.hpp"
 #include "elements/tracking/network_tracker.hpp"
-#include "skeleton/associator.hpp"
+#include "tracking/deepsort/skeleton_associator.hpp"
 
 namespace followspot {
 namespace {

@@ -5,14 +5,14 @@ meta_library = shared_library(
   'accessors.cpp',
   'registration.cpp',
   include_directories: meta_includes,
-  dependencies: [gst_dep, scene_dep],
+  dependencies: [gst_dep, core_dep],
   soversion: 0,
   kwargs: shared_options,
 )
 meta_dep = declare_dependency(
   link_with: meta_library,
   include_directories: meta_includes,
-  dependencies: [gst_dep, scene_dep],
+  dependencies: [gst_dep, core_dep],
 )
 
 install_headers('gst/pose/gstposemeta.h', subdir: 'gstreamer-1.0/gst/pose')

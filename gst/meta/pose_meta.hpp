@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "scene/frame.hpp"
+#include "core/frame.hpp"
 
 // The project's own view of the meta, which is not installed: it is a Frame.
 struct GstPoseMeta {

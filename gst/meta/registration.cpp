@@ -1,8 +1,8 @@
 // How GStreamer makes, copies, transforms and serialises a GstPoseMeta.
 #include <gst/video/video.h>
 
+#include "core/frame_codec.hpp"
 #include "meta/pose_meta.hpp"
-#include "scene/frame_codec.hpp"
 
 namespace followspot {
 namespace {

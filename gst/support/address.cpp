@@ -1,6 +1,6 @@
 #include "support/address.hpp"
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 #include "support/owned.hpp"
 
 namespace followspot {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "scene/frame.hpp"
+#include "core/frame.hpp"
 
 // The bridge to GStreamer's own analytics metadata.
 namespace followspot {

@@ -1,6 +1,6 @@
 #include "support/filter.hpp"
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 #include "support/analytics.hpp"
 #include "support/guard.hpp"
 #include "support/mapped_picture.hpp"

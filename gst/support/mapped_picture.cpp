@@ -1,6 +1,6 @@
 #include "support/mapped_picture.hpp"
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 
 namespace followspot {
 namespace {

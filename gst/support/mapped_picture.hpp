@@ -2,7 +2,7 @@
 
 #include <gst/video/video.h>
 
-#include "imaging/picture.hpp"
+#include "image/picture.hpp"
 #include "support/owned.hpp"
 
 namespace followspot {

@@ -1,4 +1,4 @@
-needs = [meta_dep, imaging_dep]
+needs = [meta_dep, image_dep]
 support_dep = declare_dependency(
   link_with: static_library(
     'support',
@@ -8,7 +8,7 @@ support_dep = declare_dependency(
     'error_watch.cpp',
     'filter.cpp',
     'mapped_picture.cpp',
-    'relay.cpp',
+    'output_queue.cpp',
     'stream_state.cpp',
     dependencies: needs,
   ),

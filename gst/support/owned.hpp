@@ -2,7 +2,7 @@
 
 #include <gst/gst.h>
 
-#include "base/owned.hpp"
+#include "core/owned.hpp"
 
 // Owned<T> for those of GStreamer's types that are not GObjects.
 namespace followspot {

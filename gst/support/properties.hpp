@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "base/text.hpp"
-#include "base/time.hpp"
+#include "core/text.hpp"
+#include "core/time.hpp"
 
 namespace followspot {
 

@@ -1,6 +1,6 @@
 #include "support/stream_state.hpp"
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 #include "support/owned.hpp"
 
 namespace followspot {

@@ -3,7 +3,7 @@
 #include <gst/base/base.h>
 #include <gst/video/video.h>
 
-#include "scene/frame.hpp"
+#include "core/frame.hpp"
 
 namespace followspot {
 

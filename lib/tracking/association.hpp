@@ -2,11 +2,11 @@
 
 #include <span>
 
-#include "scene/frame.hpp"
-#include "tracking/appearance.hpp"
+#include "core/frame.hpp"
+#include "identity/appearance.hpp"
 #include "tracking/history.hpp"
 
-// The seam between what all trackers share and the one thing in which they differ: who is who.
+// The interface between the track life cycle, which all trackers share, and their data association.
 namespace followspot {
 
 struct Track {
@@ -28,8 +28,8 @@ struct Track {
   bool confirmed() const { return id != 0; }
 };
 
-// One analysed frame. The tracks are already moved with the camera.
-struct Situation {
+// What an associator is given for one analysed frame. The tracks are already compensated for camera motion.
+struct AssociationInput {
   std::span<const Track> tracks;
   const Frame& frame;  // its people are the detections
   double now;          // in seconds
@@ -37,23 +37,24 @@ struct Situation {
   Point crowd_shift;   // how far everyone together is expected to have moved since then
 };
 
-struct Verdict {
-  int detection = -1;  // or none
+// An associator's result for one track, existing or new.
+struct TrackUpdate {
+  int detection = -1;  // an index into the frame's people, or -1 if unmatched
   Box box;             // where the person is thought to be
   float presence = 0;  // from 0 to 1: how well that box is expected to fit a real person
-  int memory = 0;      // the track's from now on
+  int memory = 0;      // the new value of Track::memory
 };
 
-// A detection that is named in neither list is a duplicate, or nobody.
+// A detection that is named in neither list is a duplicate or a false positive.
 struct Association {
-  std::vector<Verdict> tracks;  // one for each
-  std::vector<Verdict> births;
+  std::vector<TrackUpdate> tracks;  // one for each of the input's tracks
+  std::vector<TrackUpdate> births;
 };
 
 class Associator {
  public:
   virtual ~Associator() = default;
-  virtual Association associate(const Situation& situation) = 0;
+  virtual Association associate(const AssociationInput& input) = 0;
 };
 
 }  // namespace followspot

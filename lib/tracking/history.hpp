@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "geometry/affine.hpp"
+#include "core/affine.hpp"
 
 namespace followspot {
 

@@ -9,8 +9,8 @@ namespace {
 
 constexpr double longest_gap = 2;  // in seconds; beyond it a straight line is a poor guess
 
-Person* find_chain(Frame& frame, uint64_t chain) {
-  const auto found = std::ranges::find(frame.people, chain, &Person::chain);
+Person* find_tracklet(Frame& frame, uint64_t tracklet) {
+  const auto found = std::ranges::find(frame.people, tracklet, &Person::tracklet);
   return found == frame.people.end() ? nullptr : &*found;
 }
 
@@ -20,9 +20,9 @@ void Lookahead::add(Frame frame, double now) {
   for (const Person& person : frame.people) {
     if (delay_ == 0 || person.predicted) continue;
     const Sighting sighting{person, now};
-    const auto last = last_seen_.find(person.chain);
+    const auto last = last_seen_.find(person.tracklet);
     if (last != last_seen_.end() && person.id) mend(last->second, sighting);
-    last_seen_.insert_or_assign(person.chain, sighting);
+    last_seen_.insert_or_assign(person.tracklet, sighting);
   }
   std::erase_if(last_seen_, [&](const auto& entry) { return now - entry.second.time > longest_gap; });
   held_.push_back({std::move(frame), now});
@@ -32,12 +32,12 @@ void Lookahead::mend(const Sighting& from, const Sighting& to) {
   for (auto& [frame, time] : held_ | std::views::reverse) {
     if (time <= from.time && from.person.id) break;
     // Someone who has come back may have been predicted elsewhere, under the same id.
-    const bool present = find_chain(frame, to.person.chain);
+    const bool present = find_tracklet(frame, to.person.tracklet);
     const auto is_stand_in = [&](const Person& other) {
-      return other.id == to.person.id && other.chain != to.person.chain;
+      return other.id == to.person.id && other.tracklet != to.person.tracklet;
     };
     if (present || time > from.time) std::erase_if(frame.people, is_stand_in);
-    Person* person = find_chain(frame, to.person.chain);
+    Person* person = find_tracklet(frame, to.person.tracklet);
     if (time <= from.time) {
       if (person) person->id = to.person.id;
       continue;
@@ -45,7 +45,7 @@ void Lookahead::mend(const Sighting& from, const Sighting& to) {
     const auto t = float((time - from.time) / (to.time - from.time));
     Person between{.box = lerp(from.person.box, to.person.box, t),
                    .score = std::min(from.person.score, to.person.score),
-                   .chain = to.person.chain,
+                   .tracklet = to.person.tracklet,
                    .id = to.person.id,
                    .predicted = true};
     if (from.person.pose && to.person.pose) {

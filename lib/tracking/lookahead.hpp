@@ -3,7 +3,7 @@
 #include <deque>
 #include <map>
 
-#include "scene/frame.hpp"
+#include "core/frame.hpp"
 
 namespace followspot {
 
@@ -13,7 +13,7 @@ class Lookahead {
  public:
   explicit Lookahead(Time delay) : delay_(to_seconds(delay)) {}
 
-  // `now` is in seconds and rises. People are known by their chain.
+  // `now` is in seconds and rises. People are known by their tracklet.
   void add(Frame frame, double now);
 
   // The oldest frame, once the delay has passed or if it is `forced` out.

@@ -1,9 +1,7 @@
-needs = [scene_dep, eigen_dep]
+needs = [identity_dep, eigen_dep]
 tracking_dep = declare_dependency(
   link_with: static_library(
     'tracking',
-    'appearance.cpp',
-    'gallery.cpp',
     'history.cpp',
     'lookahead.cpp',
     'smoothing.cpp',
@@ -13,3 +11,6 @@ tracking_dep = declare_dependency(
   ),
   dependencies: needs,
 )
+
+subdir('deepsort')
+subdir('gated')

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/pose.hpp"
+#include "core/pose.hpp"
 
 namespace followspot {
 

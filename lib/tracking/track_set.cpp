@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "base/statistics.hpp"
+#include "core/statistics.hpp"
 #include "tracking/smoothing.hpp"
 
 namespace followspot {
@@ -42,7 +42,7 @@ float clarity(const Person& person, const std::vector<Person>& people) {
 
 }  // namespace
 
-Situation TrackSet::begin(Frame frame) {
+AssociationInput TrackSet::begin(Frame frame) {
   const double now = timeline_.advance(frame.stamp.time);
   // A picture of another size shows the same scene, scaled.
   const bool resized =
@@ -97,13 +97,13 @@ void TrackSet::follow_crowd(const Association& association) {
 
 Frame TrackSet::finish(const Association& association) {
   follow_crowd(association);
-  const std::vector<Verdict> verdicts = add_births(association);
-  for (size_t i = 0; i < tracks_.size(); ++i) apply(tracks_[i], verdicts[i]);
-  compare_appearances(verdicts);
+  const std::vector<TrackUpdate> updates = add_births(association);
+  for (size_t i = 0; i < tracks_.size(); ++i) apply(tracks_[i], updates[i]);
+  compare_appearances(updates);
   for (Track& track : tracks_) {
     if (deserves_id(track)) confirm(track);
   }
-  frame_.people = choose_shown(verdicts);
+  frame_.people = choose_shown(updates);
   // A carried frame leaves out doubtful people, so only the detector can miss a newcomer.
   retire_if([&](const Track& track) {
     return track.replaced || (!track.confirmed() && track.misses > 0 && frame_.state == FrameState::detected);
@@ -112,32 +112,32 @@ Frame TrackSet::finish(const Association& association) {
   return frame_;
 }
 
-// Returns a verdict for each track, old and new.
-std::vector<Verdict> TrackSet::add_births(const Association& association) {
-  std::vector<Verdict> verdicts = association.tracks;
-  for (const Verdict& birth : association.births) {
+// Returns an update for each track, old and new.
+std::vector<TrackUpdate> TrackSet::add_births(const Association& association) {
+  std::vector<TrackUpdate> updates = association.tracks;
+  for (const TrackUpdate& birth : association.births) {
     if (frame_.state != FrameState::detected || tracks_.size() == max_people) break;
-    if (is_spoken_for(frame_.people[birth.detection], verdicts)) continue;
+    if (is_spoken_for(frame_.people[birth.detection], updates)) continue;
     tracks_.push_back({.serial = ++last_serial_, .born = now()});
-    verdicts.push_back(birth);
+    updates.push_back(birth);
   }
-  return verdicts;
+  return updates;
 }
 
-bool TrackSet::is_spoken_for(const Person& newcomer, std::span<const Verdict> verdicts) const {
-  for (size_t i = 0; i < verdicts.size(); ++i) {
-    if (verdicts[i].detection < 0) continue;
-    const Person& seen = frame_.people[verdicts[i].detection];
+bool TrackSet::is_spoken_for(const Person& newcomer, std::span<const TrackUpdate> updates) const {
+  for (size_t i = 0; i < updates.size(); ++i) {
+    if (updates[i].detection < 0) continue;
+    const Person& seen = frame_.people[updates[i].detection];
     if (is_same_body(seen.pose ? seen : tracks_[i].shown, newcomer)) return true;
   }
   return false;
 }
 
-void TrackSet::apply(Track& track, const Verdict& verdict) {
-  track.memory = verdict.memory;
-  if (verdict.detection >= 0) {
+void TrackSet::apply(Track& track, const TrackUpdate& update) {
+  track.memory = update.memory;
+  if (update.detection >= 0) {
     if (track.confirmed() && track.misses > 0) gallery_.forget(track.id);
-    observe(track, verdict);
+    observe(track, update);
   } else if (++track.misses == 1 && track.confirmed() && options_.memory > Time(0)) {
     gallery_.remember({track.id, track.history.last().time, track.appearance});
   }
@@ -148,16 +148,16 @@ bool TrackSet::deserves_id(const Track& track) const {
          track.evidence >= evidence_to_confirm;
 }
 
-std::vector<Person> TrackSet::choose_shown(std::span<const Verdict> verdicts) {
+std::vector<Person> TrackSet::choose_shown(std::span<const TrackUpdate> updates) {
   std::vector<Person> people;
   for (size_t i = 0; i < tracks_.size(); ++i) {
     Track& track = tracks_[i];
     const bool seen = track.misses == 0;
-    const bool present = verdicts[i].presence >= (seen && track.in_view ? presence_to_stay : least_presence);
+    const bool present = updates[i].presence >= (seen && track.in_view ? presence_to_stay : least_presence);
     const bool blinks = track.in_view && !seen && now() - track.history.last().time < blink_seconds;
     track.in_view = (seen || track.confirmed()) && (present || blinks);
     if (!track.in_view) continue;
-    people.push_back(seen ? track.shown : predicted(track, verdicts[i].box));
+    people.push_back(seen ? track.shown : predicted(track, updates[i].box));
     people.back().id = track.id;
   }
   std::erase_if(people, is_absurd);
@@ -174,11 +174,11 @@ Frame TrackSet::predict() {
   return frame_;
 }
 
-void TrackSet::observe(Track& track, const Verdict& verdict) const {
-  const Person& detection = frame_.people[verdict.detection];
+void TrackSet::observe(Track& track, const TrackUpdate& update) const {
+  const Person& detection = frame_.people[update.detection];
   Person shown = detection;
-  shown.box = verdict.box;
-  shown.chain = track.serial;
+  shown.box = update.box;
+  shown.tracklet = track.serial;
   shown.predicted = false;
 
   const bool first = track.hits == 0;
@@ -204,15 +204,15 @@ void TrackSet::observe(Track& track, const Verdict& verdict) const {
   track.shown = std::move(shown);
   track.misses = 0;
   if (frame_.state == FrameState::detected && !track.confirmed()) {
-    track.evidence = std::max(0.F, track.evidence + verdict.presence - least_presence);
+    track.evidence = std::max(0.F, track.evidence + update.presence - least_presence);
   }
   if (frame_.state == FrameState::detected) track.hits = std::min(track.hits + 1, 1000);
 }
 
-void TrackSet::compare_appearances(std::span<const Verdict> verdicts) {
+void TrackSet::compare_appearances(std::span<const TrackUpdate> updates) {
   for (size_t other = 0; other < tracks_.size(); ++other) {
-    if (verdicts[other].detection < 0 || !tracks_[other].confirmed()) continue;
-    const Person& seen = frame_.people[verdicts[other].detection];
+    if (updates[other].detection < 0 || !tracks_[other].confirmed()) continue;
+    const Person& seen = frame_.people[updates[other].detection];
     if (!seen.embedding) continue;
     for (Track& track : tracks_) {
       // Only someone who is elsewhere at the same moment is surely someone else, and shows none of this
@@ -242,7 +242,7 @@ void TrackSet::confirm(Track& track) {
 
 Person TrackSet::predicted(const Track& track, const Box& box) const {
   Person person{
-      .box = box, .score = track.shown.score, .chain = track.serial, .id = track.id, .predicted = true};
+      .box = box, .score = track.shown.score, .tracklet = track.serial, .id = track.id, .predicted = true};
   if (track.shown.pose) {
     person.pose =
         transformed(*track.shown.pose, Affine::translation(box.centre() - track.shown.box.centre()));

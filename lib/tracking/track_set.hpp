@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "identity/gallery.hpp"
 #include "tracking/association.hpp"
-#include "tracking/gallery.hpp"
 
 namespace followspot {
 
@@ -23,7 +23,7 @@ struct TrackEvent {
 
 // The life of tracks, whoever associates them: birth, confirmation and id, prediction, smoothing and end.
 // For each frame call begin(), and then finish() with the association, or predict() if the frame was skipped.
-// In the frames that come back, a person's chain is their track's serial.
+// In the frames that come back, a person's tracklet is their track's serial.
 class TrackSet {
  public:
   explicit TrackSet(const TrackOptions& options = {}) : options_(options) {}
@@ -31,7 +31,7 @@ class TrackSet {
   void retune(const TrackOptions& options) { options_ = options; }
 
   // The result refers to this set's own copy of the frame, until the next call.
-  Situation begin(Frame frame);
+  AssociationInput begin(Frame frame);
   Frame finish(const Association& association);
   Frame predict();
 
@@ -46,14 +46,14 @@ class TrackSet {
  private:
   void follow_crowd(const Association& association);
   double step() const;
-  std::vector<Verdict> add_births(const Association& association);
-  bool is_spoken_for(const Person& newcomer, std::span<const Verdict> verdicts) const;
-  void apply(Track& track, const Verdict& verdict);
-  void observe(Track& track, const Verdict& verdict) const;
-  void compare_appearances(std::span<const Verdict> verdicts);
+  std::vector<TrackUpdate> add_births(const Association& association);
+  bool is_spoken_for(const Person& newcomer, std::span<const TrackUpdate> updates) const;
+  void apply(Track& track, const TrackUpdate& update);
+  void observe(Track& track, const TrackUpdate& update) const;
+  void compare_appearances(std::span<const TrackUpdate> updates);
   bool deserves_id(const Track& track) const;
   void confirm(Track& track);
-  std::vector<Person> choose_shown(std::span<const Verdict> verdicts);
+  std::vector<Person> choose_shown(std::span<const TrackUpdate> updates);
   void retire_if(const std::function<bool(const Track&)>& is_over);
   Person predicted(const Track& track, const Box& box) const;
 

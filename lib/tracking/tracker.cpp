@@ -20,9 +20,8 @@ void Tracker::add(Frame frame) {
   });
   frame.run = run_;
   const bool skipped = frame.state == FrameState::skipped;
-  const Situation situation = tracks_.begin(std::move(frame));
-  lookahead_.add(skipped ? tracks_.predict() : tracks_.finish(associator_.associate(situation)),
-                 situation.now);
+  const AssociationInput input = tracks_.begin(std::move(frame));
+  lookahead_.add(skipped ? tracks_.predict() : tracks_.finish(associator_.associate(input)), input.now);
 }
 
 std::vector<Frame> track_all(Associator& associator, const TrackerOptions& options,

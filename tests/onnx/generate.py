@@ -1,4 +1,4 @@
-"""Writes the tiny networks beside this file, whose outputs tests/lib/models_test.cpp knows.
+"""Writes the tiny networks beside this file, whose outputs tests/lib/perception/models_test.cpp knows.
 
 python tests/onnx/generate.py    # needs numpy and onnx
 """

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 
 namespace followspot {
 

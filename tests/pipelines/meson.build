@@ -1,4 +1,4 @@
-needs = [gtest_dep, formats_dep, gio_dep, test_support_dep.partial_dependency(compile_args: true, includes: true)]
+needs = [gtest_dep, io_dep, gio_dep, test_support_dep.partial_dependency(compile_args: true, includes: true)]
 rig_dep = declare_dependency(
   link_with: static_library(
     'rig',
@@ -8,5 +8,5 @@ rig_dep = declare_dependency(
     dependencies: needs,
     build_by_default: false,
   ),
-  dependencies: [formats_dep, gio_dep],
+  dependencies: [io_dep, gio_dep],
 )

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <thread>
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 
 namespace followspot {
 

@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "formats/track_file.hpp"
+#include "io/track_file.hpp"
 #include "pipelines/rig.hpp"
 
 namespace followspot {

@@ -2,7 +2,7 @@
 
 #include <regex>
 
-#include "formats/track_file.hpp"
+#include "io/track_file.hpp"
 #include "pipelines/clips.hpp"
 
 namespace followspot {

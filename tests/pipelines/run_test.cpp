@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "formats/track_file.hpp"
+#include "io/track_file.hpp"
 #include "pipelines/rig.hpp"
 
 namespace followspot {

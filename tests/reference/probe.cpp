@@ -4,9 +4,9 @@
 //   reference_probe MANIFEST WIDTH HEIGHT THRESHOLD [X1 Y1 X2 Y2]... < pixels.rgb
 #include <iostream>
 
-#include "detection/detector.hpp"
-#include "detection/pose_estimator.hpp"
-#include "reid/embedder.hpp"
+#include "perception/detector.hpp"
+#include "perception/embedder.hpp"
+#include "perception/pose_estimator.hpp"
 
 namespace followspot {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 #include "testing/harness.hpp"
 
 namespace followspot {

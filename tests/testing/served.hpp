@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 #include "testing/harness.hpp"
 
 namespace followspot {

@@ -3,7 +3,7 @@
 #include <random>
 #include <vector>
 
-#include "scene/frame.hpp"
+#include "core/frame.hpp"
 
 // The one source of made-up scenes: known truth, and noise as a separate step.
 namespace followspot {

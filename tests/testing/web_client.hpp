@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 #include "support/owned.hpp"
 
 namespace followspot {

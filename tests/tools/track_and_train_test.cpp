@@ -1,4 +1,4 @@
-#include "formats/track_file.hpp"
+#include "io/track_file.hpp"
 #include "pipelines/clips.hpp"
 #include "testing/synthetic.hpp"
 

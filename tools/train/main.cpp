@@ -1,6 +1,6 @@
 // `followspot train` hands over to this program, so that the other commands start without loading libtorch.
-#include "base/draft.hpp"
-#include "base/error.hpp"
+#include "core/draft.hpp"
+#include "core/error.hpp"
 #include "program.hpp"
 #include "train/options.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "learning/schedule.hpp"
+#include "training/schedule.hpp"
 
 namespace followspot {
 

@@ -1,7 +1,7 @@
 // followspot train reid
 #include <iostream>
 
-#include "detection/pose_finder.hpp"
+#include "perception/pose_finder.hpp"
 #include "train/options.hpp"
 #include "training/reid_evaluation.hpp"
 #include "training/reid_training.hpp"

@@ -1,11 +1,11 @@
 // followspot train tracker
 #include <iostream>
 
-#include "gated/associator.hpp"
-#include "metrics/box_scores.hpp"
+#include "evaluation/box_scores.hpp"
+#include "tracking/gated/gated_associator.hpp"
 #include "tracking/tracker.hpp"
 #include "train/options.hpp"
-#include "training/perception.hpp"
+#include "training/detection_cache.hpp"
 #include "training/tracker_training.hpp"
 
 namespace followspot {

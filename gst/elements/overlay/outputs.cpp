@@ -1,6 +1,6 @@
 #include "elements/overlay/outputs.hpp"
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 #include "support/mapped_picture.hpp"
 
 namespace followspot {

@@ -2,7 +2,7 @@
 
 #include <gst/video/video.h>
 
-#include "drawing/rasteriser.hpp"
+#include "render/rasteriser.hpp"
 #include "support/owned.hpp"
 #include "support/stream_state.hpp"
 

@@ -1,7 +1,7 @@
 #include "elements/reconnect/camera.hpp"
 
-#include "base/error.hpp"
-#include "formats/line_reader.hpp"
+#include "core/error.hpp"
+#include "io/line_reader.hpp"
 #include "support/guard.hpp"
 
 namespace followspot {

@@ -1,7 +1,7 @@
 #include "elements/reconnect/connection.hpp"
 
-#include "base/error.hpp"
-#include "base/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace followspot {
 namespace {

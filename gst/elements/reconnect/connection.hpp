@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "base/time.hpp"
+#include "core/time.hpp"
 #include "support/address.hpp"
 #include "support/owned.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/time.hpp"
+#include "core/time.hpp"
 
 namespace followspot {
 

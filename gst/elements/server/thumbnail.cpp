@@ -1,7 +1,7 @@
 #include "elements/server/thumbnail.hpp"
 
-#include "base/error.hpp"
-#include "imaging/sampler.hpp"
+#include "core/error.hpp"
+#include "image/sampler.hpp"
 #include "support/element.hpp"
 #include "support/mapped_picture.hpp"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/device.hpp"
+#include "core/device.hpp"
 #include "elements/tracking/track_filter.hpp"
-#include "models/catalogue.hpp"
+#include "inference/catalogue.hpp"
 
 namespace followspot {
 

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <gst/gst.h>
+
+#include <mutex>
+#include <string>
+
+#include "core/time.hpp"
+
+namespace followspot {
+
+// Notices that a file is truncated or damaged, which demuxers and decoders mostly pass over in silence.
+// It listens to GStreamer's log, so only one may exist at a time. It must outlive the decoding.
+class DamageWatch {
+ public:
+  DamageWatch(GstElement* decodebin, Time duration);
+  ~DamageWatch();
+  DamageWatch(const DamageWatch&) = delete;
+  DamageWatch& operator=(const DamageWatch&) = delete;
+
+  // Takes a warning from the bus. Returns whether it told of damage.
+  bool observe(const std::string& warning);
+  // After the end of the stream: what is wrong with the file, or nothing.
+  std::string diagnosis() const;
+
+ private:
+  static void watch_element(DamageWatch* self, GstElement* element);
+  static void watch_pad(DamageWatch* self, GstPad* pad);
+  static GstPadProbeReturn measure(GstPad* pad, GstPadProbeInfo* info, gpointer self);
+  static void read_log(GstDebugCategory* category, GstDebugLevel level, const char* file,
+                       const char* function, int line, GObject* object, GstDebugMessage* message,
+                       gpointer self);
+
+  Time duration_;
+  mutable std::mutex mutex_;  // guards the rest
+  bool states_duration_ = false, damaged_ = false;
+  Time read_{0};  // how far the longest track has come
+};
+
+}  // namespace followspot

@@ -1,0 +1,108 @@
+#include "job/jobs.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "core/error.hpp"
+#include "io/track_file.hpp"
+#include "job/container.hpp"
+#include "support/address.hpp"
+#include "support/owned.hpp"
+
+namespace followspot {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string with_stem(std::string pattern, const std::string& stem) {
+  constexpr std::string_view mark = "{stem}";
+  for (size_t at = 0; (at = pattern.find(mark, at)) != std::string::npos; at += stem.size())
+    pattern.replace(at, mark.size(), stem);
+  return pattern;
+}
+
+// rtsp://10.0.0.7:554/main gives 10.0.0.7-554-main.
+std::string camera_stem(const Address& address) {
+  std::string stem;
+  for (const char letter : address.shown.substr(address.shown.find("://") + 3)) {
+    if (g_ascii_isalnum(letter) || letter == '.' || letter == '_') {
+      stem += letter;
+    } else if (!stem.ends_with('-')) {
+      stem += '-';
+    }
+  }
+  if (stem.ends_with('-')) stem.pop_back();
+  return stem;
+}
+
+Job job_for(const std::string& input, const RunOptions& options) {
+  Job job{.input = input, .label = input, .stem = fs::path(input).stem()};
+  if (input.find("://") != std::string::npos) {
+    const Address address(input);
+    if (!gst_uri_has_protocol(input.c_str(), "rtsp") && !gst_uri_has_protocol(input.c_str(), "rtsps"))
+      throw Error("{} is neither a file's name nor an rtsp:// address", address.shown);
+    if (!options.from_tracks.empty()) throw Error("--from-tracks is for files, not for cameras");
+    job = {.input = input, .label = address.shown, .stem = camera_stem(address), .live = true};
+  }
+  job.video = with_stem(options.video, job.stem);
+  job.tracks = with_stem(options.tracks, job.stem);
+  job.from_tracks = with_stem(options.from_tracks, job.stem);
+  if (!job.video.empty()) container_for(job.video);
+  if (!job.tracks.empty()) require_track_file(job.tracks);
+  return job;
+}
+
+// The same for every name of one file, also through links, and also before it exists.
+std::string identity(const std::string& name) {
+  if (struct stat status{}; stat(name.c_str(), &status) == 0)
+    return std::format("{}:{}", status.st_dev, status.st_ino);
+  std::error_code error;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(name), error);
+  return error ? name : resolved.string();
+}
+
+void refuse_collisions(const std::vector<Job>& jobs) {
+  std::map<std::string, std::string> readers, writers;
+  for (const Job& job : jobs) {
+    if (!job.live && !job.input.empty()) readers.emplace(identity(job.input), job.input);
+    if (!job.from_tracks.empty()) readers.emplace(identity(job.from_tracks), job.from_tracks);
+  }
+  for (const Job& job : jobs) {
+    for (const std::string& output : {job.video, job.tracks}) {
+      if (output.empty()) continue;
+      const std::string file = identity(output);
+      if (readers.contains(file))
+        throw Error("the output {} would overwrite the input {}", output, readers[file]);
+      if (const auto [first, fresh] = writers.emplace(file, job.label); !fresh) {
+        throw Error(
+            "{} and {} would both be written to {}; with {{stem}}, each input needs a name of its own",
+            first->second, job.label, output);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+bool Job::is_finished() const {
+  const auto done = [](const std::string& output) {
+    std::error_code ignored;
+    return output.empty() || fs::is_regular_file(output, ignored);
+  };
+  return !live && !(video.empty() && tracks.empty()) && done(video) && done(tracks);
+}
+
+std::vector<Job> list_jobs(const RunOptions& options) {
+  std::vector<Job> jobs;
+  jobs.reserve(options.inputs.size());
+  for (const std::string& input : options.inputs) jobs.push_back(job_for(input, options));
+  if (std::ranges::any_of(jobs, [&](const Job& job) { return job.live != jobs.front().live; }))
+    throw Error("files and cameras cannot be mixed in one run");
+  refuse_collisions(jobs);
+  return jobs;
+}
+
+}  // namespace followspot

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <gst/video/video.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/time.hpp"
+#include "job/container.hpp"
+#include "job/launch.hpp"
+
+namespace followspot {
+
+struct Sound {
+  std::string pad;               // of the decoder
+  std::string stream_id;         // sorts the tracks as they are in the file
+  std::optional<Copied> copied;  // or else it comes decoded
+  bool mixed_down = false;       // to stereo, because AAC cannot hold its channels
+};
+
+// What a pipeline has to know about a file before it is built.
+struct Media {
+  GstVideoInfo video{};  // of the first frame
+  GstVideoOrientationMethod orientation = GST_VIDEO_ORIENTATION_IDENTITY;
+  Time duration{0};  // 0 if unknown
+  std::vector<Sound> sounds;
+  std::vector<std::string> lost;  // what the file holds and the output will not
+};
+
+// Begins a pipeline with a decodebin named "input", whose pad src_0 is the video. It gives sound only for a
+// container.
+void read_file(Launch& launch, const std::string& file, const Container* container);
+
+// Decodes one frame. Throws, naming the cause, if there is none.
+Media probe(const std::string& file, const Container* container);
+
+}  // namespace followspot

@@ -1,0 +1,63 @@
+#include "core/pose.hpp"
+
+namespace followspot {
+
+Pose transformed(const Pose& pose, const Affine& new_from_old) {
+  Pose result;
+  for (int i = 0; i < joint_count; ++i) {
+    const Point moved = new_from_old(pose[i].point());
+    result[new_from_old.mirrors() ? opposite_joint(i) : i] = {moved.x, moved.y, pose[i].confidence};
+  }
+  return result;
+}
+
+Pose lerp(const Pose& a, const Pose& b, float t) {
+  Pose result;
+  for (int i = 0; i < joint_count; ++i) {
+    result[i] = {std::lerp(a[i].x, b[i].x, t), std::lerp(a[i].y, b[i].y, t),
+                 std::lerp(a[i].confidence, b[i].confidence, t)};
+  }
+  return result;
+}
+
+float mean_confidence(const Pose& pose) {
+  float sum = 0;
+  for (const Joint& joint : pose) sum += joint.confidence;
+  return sum / joint_count;
+}
+
+Box extent(const Pose& pose, bool (*wanted)(const Joint&)) {
+  Point low{INFINITY, INFINITY}, high = low * -1;
+  for (const Joint& joint : pose) {
+    if (!wanted(joint)) continue;
+    low = {std::min(low.x, joint.x), std::min(low.y, joint.y)};
+    high = {std::max(high.x, joint.x), std::max(high.y, joint.y)};
+  }
+  return low.x > high.x ? Box{} : Box::between(low, high);
+}
+
+Box pose_crop(const Box& box, float aspect) {
+  const float height = 1.25F * std::max({box.height, box.width / aspect, 1.F});
+  return Box::around(box.centre(), height * aspect, height);
+}
+
+Oks oks(const Pose& first, const Pose& second, const Box& box) {
+  // COCO's spread of each joint between labellers, and the share of a box that a person fills.
+  static constexpr std::array<float, joint_count> sigmas{.026, .025, .025, .035, .035, .079, .079, .072, .072,
+                                                         .062, .062, .107, .107, .087, .087, .089, .089};
+  const float area = std::max(0.53F * box.area(), 1.F);
+
+  float sum = 0;
+  int in_first = 0, in_second = 0, in_both = 0;
+  for (int i = 0; i < joint_count; ++i) {
+    in_first += first[i].visible();
+    in_second += second[i].visible();
+    if (!first[i].visible() || !second[i].visible()) continue;
+    const Point d = first[i].point() - second[i].point();
+    sum += std::exp(-std::min((d.x * d.x + d.y * d.y) / (8 * area * sigmas[i] * sigmas[i]), 30.F));
+    ++in_both;
+  }
+  return in_both ? Oks{sum / in_both, sum / in_first, sum / in_second} : Oks{};
+}
+
+}  // namespace followspot

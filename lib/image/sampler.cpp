@@ -1,0 +1,157 @@
+#include "image/sampler.hpp"
+
+#include <vector>
+
+#include "image/vectors.hpp"
+
+namespace followspot {
+namespace {
+
+// One axis of the output, as it lies on one axis of the picture.
+struct Axis {
+  float origin, step;  // output pixel i covers origin + step * [i, i + 1]; the step may be negative
+  int stride;          // between its neighbours in the output
+  int begin, end;      // the output pixels whose centres are inside the picture
+
+  Axis(float origin, float step, int count, int stride, int picture_size)
+      : origin(origin), step(step), stride(stride) {
+    const float a = -origin / step - 0.5F, b = (picture_size - origin) / step - 0.5F;
+    begin = int(std::clamp(std::ceil(std::min(a, b)), 0.F, float(count)));
+    end = int(std::clamp(std::ceil(std::max(a, b)), 0.F, float(count)));
+  }
+  int size() const { return end - begin; }
+};
+
+struct Placement {
+  Axis across, down;  // along the picture's rows, and its columns
+};
+
+Placement place(const View& view, const Box& region, int width, int height) {
+  const Affine map = view.picture_from_view * Affine::between({0, 0, float(width), float(height)}, region);
+  const Picture& picture = view.picture;
+  if (map.swaps_axes()) {
+    return {{map.x0, map.xy, height, width, picture.width}, {map.y0, map.yx, width, 1, picture.height}};
+  }
+  return {{map.x0, map.xx, width, 1, picture.width}, {map.y0, map.yy, height, width, picture.height}};
+}
+
+// For each output pixel, `length` weights of consecutive samples from `first`.
+struct Taps {
+  int length;
+  std::vector<int> first;
+  std::vector<float> weights;
+
+  // A box no narrower than `least` samples. At a width of one, that is linear interpolation.
+  Taps(const Axis& axis, int halvings, int samples, float least) {
+    const float scale = 1.F / float(1 << halvings);
+    const float reach = std::max(std::abs(axis.step) * scale, least) / 2;
+    length = std::min(int(std::ceil(2 * reach)) + 1, samples);
+    weights.reserve(size_t(axis.size()) * length);
+    for (int i = axis.begin; i < axis.end; ++i) {
+      const float centre = std::clamp((axis.origin + axis.step * (i + 0.5F)) * scale, 0.F, float(samples));
+      const float low = std::max(centre - reach, 0.F), high = std::min(centre + reach, float(samples));
+      const int start = first.emplace_back(std::min(int(low), samples - length));
+      for (int k = start; k < start + length; ++k) {
+        weights.push_back(std::max(0.F, std::min(high, k + 1.F) - std::max(low, float(k))) / (high - low));
+      }
+    }
+  }
+};
+
+// `length` is an int, or a constant so that the inner loop unrolls.
+void filter_row(const Taps& taps, auto length, const float* row, int left, float* out, int stride) {
+  const float* weight = taps.weights.data();
+  for (const int first : taps.first) {
+    float sum = 0;
+#pragma GCC unroll 6
+    for (int k = 0; k < length; ++k) sum += weight[k] * row[first - left + k];
+    *out = sum;
+    out += stride;
+    weight += length;
+  }
+}
+
+void filter_row(const Taps& taps, const float* row, int left, float* out, int stride) {
+  const auto fixed = [&]<int... Lengths>(std::integer_sequence<int, Lengths...>) {
+    return ((taps.length == Lengths &&
+             (filter_row(taps, std::integral_constant<int, Lengths>{}, row, left, out, stride), true)) ||
+            ...);
+  };
+  if (!fixed(std::integer_sequence<int, 2, 3, 4, 5>{})) filter_row(taps, taps.length, row, left, out, stride);
+}
+
+// Fills the part of `plane` that is inside the picture with one component's code values.
+FOLLOWSPOT_WIDE_VECTORS void resample(const Picture& picture, int index, const Placement& at, float* plane) {
+  if (at.across.size() <= 0 || at.down.size() <= 0) return;
+  const Component& component = picture.components[index];
+  const Taps across(at.across, component.x_halvings, picture.width_of(index), 1);
+  // Taking in both fields evenly keeps the combing of interlaced motion out.
+  const Taps down(at.down, component.y_halvings, picture.height_of(index), picture.interlaced ? 2 : 1);
+
+  const auto [left, last] = std::ranges::minmax(across.first);
+  const int count = last + across.length - left;
+  std::vector<float> row(count), blend(count);
+  int row_held = -1;
+  for (int i = 0; i < at.down.size(); ++i) {
+    std::ranges::fill(blend, 0.F);
+    for (int k = 0; k < down.length; ++k) {
+      const float weight = down.weights[i * down.length + k];
+      if (weight == 0) continue;
+      if (const int y = down.first[i] + k; y != row_held) picture.read(index, left, row_held = y, row);
+#pragma omp simd
+      for (int x = 0; x < count; ++x) blend[x] += weight * row[x];
+    }
+    float* out = plane + (at.down.begin + i) * at.down.stride + at.across.begin * at.across.stride;
+    filter_row(across, blend.data(), left, out, at.across.stride);
+  }
+}
+
+}  // namespace
+
+FOLLOWSPOT_WIDE_VECTORS void sample_colour(const View& view, const Box& region, int width, int height,
+                                           const Normalisation& normalisation, std::span<float> planes) {
+  const Placement at = place(view, region, width, height);
+  const int area = width * height;
+  const ColourMap rgb = view.picture.rgb_from_codes();
+  const auto padding = rgb.inverse()({normalisation.padding, normalisation.padding, normalisation.padding});
+
+  ColourMap map;
+  std::array<float, 3> low{}, high{};
+  for (int c = 0; c < 3; ++c) {
+    std::fill_n(&planes[c * area], area, padding[c]);
+    if (view.picture.components[c].data) resample(view.picture, c, at, &planes[c * area]);
+
+    const int source = normalisation.bgr ? 2 - c : c;
+    const float mean = normalisation.mean[c], gain = 1 / normalisation.deviation[c];
+    for (int k = 0; k < 3; ++k) map.matrix[c][k] = rgb.matrix[source][k] * gain;
+    map.offset[c] = (rgb.offset[source] - mean) * gain;
+    low[c] = -mean * gain;
+    high[c] = (255 - mean) * gain;
+  }
+
+  float *first = planes.data(), *second = first + area, *third = second + area;
+  const auto convert = [=](int c, float a, float b, float d) {
+    const float value = map.matrix[c][0] * a + map.matrix[c][1] * b + map.matrix[c][2] * d + map.offset[c];
+    const float floored = value < low[c] ? low[c] : value;
+    return floored > high[c] ? high[c] : floored;
+  };
+#pragma omp simd
+  for (int i = 0; i < area; ++i) {
+    const float a = first[i], b = second[i], d = third[i];
+    first[i] = convert(0, a, b, d);
+    second[i] = convert(1, a, b, d);
+    third[i] = convert(2, a, b, d);
+  }
+}
+
+void sample_brightness(const View& view, const Box& region, int width, int height, std::span<float> plane) {
+  const int index = view.picture.model == ColourModel::rgb ? 1 : 0;
+  const ColourMap rgb = view.picture.rgb_from_codes();
+  const float gain = rgb.matrix[index][index];
+  const float black = rgb.inverse().offset[index];
+  std::ranges::fill(plane, black);
+  resample(view.picture, index, place(view, region, width, height), plane.data());
+  for (float& value : plane) value = (value - black) * gain;
+}
+
+}  // namespace followspot

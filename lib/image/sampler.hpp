@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+
+#include "image/picture.hpp"
+
+namespace followspot {
+
+// How a network wants its pixels: (value - mean) / deviation, with values from 0 to 255.
+struct Normalisation {
+  bool bgr = false;
+  std::array<float, 3> mean{0, 0, 0};  // in the network's order of channels
+  std::array<float, 3> deviation{1, 1, 1};
+  float padding = 0;  // the value beyond the picture's edge
+};
+
+// Crops `region`, scales it to width x height and converts it to three planes of floats, reading only the
+// pixels under it. Shrinking averages over each output pixel's area; enlarging is bilinear.
+void sample_colour(const View& view, const Box& region, int width, int height,
+                   const Normalisation& normalisation, std::span<float> planes);
+
+// The same for brightness alone, from 0 to 255. Green stands in for the brightness of RGB.
+void sample_brightness(const View& view, const Box& region, int width, int height, std::span<float> plane);
+
+}  // namespace followspot

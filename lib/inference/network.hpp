@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "core/device.hpp"
+#include "inference/catalogue.hpp"
+
+namespace followspot {
+
+// One of a network's outputs.
+struct Array {
+  std::vector<int64_t> shape;
+  std::vector<float> values;
+
+  // The values of one item of the batch.
+  std::span<const float> item(int index) const {
+    const size_t size = values.size() / shape.front();
+    return std::span(values).subspan(index * size, size);
+  }
+};
+
+// An ONNX model that looks at crops of a picture. It runs on the calling thread, and on several at once.
+class Network {
+ public:
+  // Throws if the manifest does not fit the file's input.
+  Network(Model model, Device device);
+
+  const Manifest& manifest() const { return model_.manifest; }
+  // The most crops that are worth giving to one run.
+  int batch_limit() const;
+
+  // The outputs that hold floats, in the file's order, and then those that hold integers.
+  std::vector<Array> run(const View& view, std::span<const Box> crops, int width, int height) const;
+
+  // Throws, and says what the manifest's family needs and what the file gave.
+  [[noreturn]] void refuse(std::span<const Array> outputs, std::string_view expected) const;
+
+ private:
+  struct Session;
+
+  Model model_;
+  std::shared_ptr<const Session> session_;
+};
+
+}  // namespace followspot

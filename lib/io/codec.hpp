@@ -1,0 +1,61 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string_view>
+
+#include "core/frame.hpp"
+
+// What each format gives to TrackWriter and TrackReader.
+namespace followspot {
+
+inline constexpr int track_file_version = 1;
+inline constexpr int64_t max_frame_number = 4'000'000'000;
+inline constexpr int64_t max_id = int64_t{1} << 53;  // what JavaScript and spreadsheets hold exactly
+inline constexpr Time max_time = std::chrono::years(140);
+
+// The run of ids whose file names none.
+inline constexpr std::string_view unnamed_run = "imported";
+// The time of a frame whose file gives none.
+inline constexpr Time no_time = Time::min();
+
+class Encoder {
+ public:
+  virtual ~Encoder() = default;
+
+  virtual std::string opening() const { return {}; }
+  virtual void encode(const Frame& frame, std::string& text) = 0;
+  // Makes the file well-formed for now. The next frame is written over it.
+  virtual std::string_view stopgap() const { return {}; }
+  virtual std::string closing() const { return {}; }
+};
+
+// Gives the pieces of a file. Neighbours with one number and stream are parts of one frame.
+class Source {
+ public:
+  virtual ~Source() = default;
+  virtual std::optional<Frame> next() = 0;
+};
+
+// For formats that name neither stream nor run: each further one has its ids raised by another million.
+class IdSpaces {
+ public:
+  uint64_t offset(const Frame& frame) {
+    return 1'000'000 * spaces_.try_emplace({frame.stream, frame.run}, spaces_.size()).first->second;
+  }
+
+ private:
+  std::map<std::pair<std::string, std::string>, uint64_t> spaces_;
+};
+
+std::unique_ptr<Encoder> csv_encoder();
+std::unique_ptr<Encoder> json_lines_encoder();
+std::unique_ptr<Encoder> mot_encoder();
+std::unique_ptr<Encoder> posetrack_encoder();
+
+std::unique_ptr<Source> json_lines_source(const std::filesystem::path& path);
+std::unique_ptr<Source> posetrack_source(const std::filesystem::path& path);
+std::unique_ptr<Source> table_source(const std::filesystem::path& path);
+
+}  // namespace followspot

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "io/codec.hpp"
+#include "io/columns.hpp"
+#include "io/table.hpp"
+
+namespace followspot {
+
+// A table with a row for each person and frame, in any order: our own columns or MOTChallenge's. Only an
+// index of the rows is held in memory.
+class PeopleTable : public Source {
+ public:
+  explicit PeopleTable(const std::filesystem::path& path);
+
+  // A frame with one row's person.
+  std::optional<Frame> next() override;
+
+  // The numbers after that row's score. In MOTChallenge's ground truth they are class and visibility.
+  std::vector<double> extras() const;
+
+  // Whether the columns are MOTChallenge's.
+  bool is_mot() const { return mot_; }
+
+ private:
+  struct Row {
+    int64_t frame = 0;
+    size_t stream = 0;  // in order of appearance
+    LineReader::Position position;
+  };
+
+  bool read_header(bool csv);
+  bool assume_mot_columns();
+  void index_row(LineReader::Position position);
+
+  bool is_ours() const { return places_[column::stream] >= 0 || places_[column::predicted] >= 0; }
+  bool has(int column) const { return !table_.cell(places_[column]).empty(); }
+  std::string text(int column) const;
+  float number(int column, float low = -max_coordinate) const;
+  int64_t whole(int column, int64_t low, int64_t high) const;
+  int64_t id() const;
+  bool predicted() const;
+  std::optional<Pose> pose() const;
+
+  Table table_;
+  std::array<int, column::count> places_{};  // -1 for a column that the table lacks
+  bool mot_ = true;                          // frames count from 1
+  bool has_ids_ = false, ids_from_zero_ = false;
+  std::map<std::string, size_t> streams_;
+  std::vector<Row> rows_;
+  size_t next_row_ = 0;
+};
+
+}  // namespace followspot

@@ -1,0 +1,97 @@
+#include "io/posetrack.hpp"
+
+#include <functional>
+
+#include "core/text.hpp"
+#include "io/codec.hpp"
+#include "io/track_file.hpp"
+
+namespace followspot {
+namespace {
+
+// As sure as the least sure of the joints that are visible.
+Joint mean_of_visible(const Pose& pose, std::initializer_list<int> indices) {
+  Point sum;
+  float count = 0, confidence = max_coordinate;
+  for (const int index : indices) {
+    if (!pose[index].visible()) continue;
+    sum = sum + pose[index].point();
+    confidence = std::min(confidence, pose[index].confidence);
+    ++count;
+  }
+  return count > 0 ? Joint{sum.x / count, sum.y / count, confidence} : Joint{};
+}
+
+class PoseTrackSource : public Source {
+ public:
+  explicit PoseTrackSource(const std::filesystem::path& path) : video_(read_posetrack(path)) {
+    for (const auto& [number, image] : video_.images) {
+      tracked_ |= std::ranges::any_of(image.people, [](const auto& each) { return each.person.id != 0; });
+    }
+  }
+
+  std::optional<Frame> next() override {
+    if (video_.images.empty()) return std::nullopt;
+    auto entry = video_.images.extract(video_.images.begin());
+    Frame frame{.stream = video_.name, .stamp = {entry.key(), no_time}};
+    frame.set_size(entry.mapped().width, entry.mapped().height);
+    if (tracked_) frame.run = unnamed_run;
+    for (auto& annotation : entry.mapped().people) frame.people.push_back(std::move(annotation.person));
+    return frame;
+  }
+
+ private:
+  PoseTrackVideo video_;
+  bool tracked_ = false;
+};
+
+}  // namespace
+
+Pose posetrack_from_coco(const Pose& pose) {
+  using namespace joint;
+  Pose result = pose;
+  const Joint shoulders = mean_of_visible(pose, {left_shoulder, right_shoulder});
+  const Joint head = mean_of_visible(pose, {nose, left_ear, right_ear});
+  // Both lie on the line from between the shoulders through the middle of the head.
+  const auto along = [&](float share) {
+    return Joint{std::lerp(shoulders.x, head.x, share), std::lerp(shoulders.y, head.y, share),
+                 std::min(shoulders.confidence, head.confidence)};
+  };
+  result[head_bottom] = along(0.3F);
+  result[head_top] = along(1.7F);
+  std::ranges::replace_if(result, std::not_fn(&Joint::visible), Joint{});
+  return result;
+}
+
+Pose coco_from_posetrack(Pose pose) {
+  pose[joint::left_eye] = pose[joint::right_eye] = {};
+  return pose;
+}
+
+bool PoseTrackVideo::has_head_boxes() const {
+  return std::ranges::any_of(images, [](const auto& entry) {
+    return std::ranges::any_of(entry.second.people,
+                               [](const Annotation& each) { return each.head.area() > 0; });
+  });
+}
+
+PoseTrackVideo read_as_posetrack(const std::filesystem::path& path) {
+  if (extension_of(path) == ".json") return read_posetrack(path);
+  PoseTrackVideo video;
+  TrackReader reader(path);
+  while (const std::optional<Frame> frame = reader.next()) {
+    video.length = frame->stamp.number + 1;
+    for (const Person& person : frame->people) {
+      if (is_unconfirmed(person, *frame)) continue;
+      video.images[frame->stamp.number].people.push_back(
+          {person, person.pose ? posetrack_from_coco(*person.pose) : Pose{}});
+    }
+  }
+  return video;
+}
+
+std::unique_ptr<Source> posetrack_source(const std::filesystem::path& path) {
+  return std::make_unique<PoseTrackSource>(path);
+}
+
+}  // namespace followspot

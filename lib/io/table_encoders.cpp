@@ -1,0 +1,92 @@
+#include <format>
+
+#include "core/text.hpp"
+#include "io/codec.hpp"
+#include "io/columns.hpp"
+#include "io/value_text.hpp"
+
+namespace followspot {
+namespace {
+
+class MotEncoder : public Encoder {
+  void encode(const Frame& frame, std::string& text) override {
+    for (const Person& person : frame.people) {
+      if (is_unconfirmed(person, frame)) continue;
+      text += std::to_string(frame.stamp.number + 1);
+      text += ',';
+      text += person.id != 0 ? std::to_string(person.id + ids_.offset(frame)) : "-1";
+      text += ',';
+      append_box(text, person.box);
+      text += ',';
+      append_number(text, person.score, score_decimals);
+      text += ",-1,-1,-1\n";
+    }
+  }
+
+  IdSpaces ids_;
+};
+
+std::string as_cell(const std::string& value) {
+  if (value.empty()) return {};
+  std::string text = (column::needs_apostrophe(value) ? "'" : "") + valid_utf8(value);
+  // Where a spreadsheet splits at another separator, quotes keep the rest of the text out of a new cell.
+  if (text.find_first_of("\",;|#\t\r\n") == std::string::npos && trimmed(text) == text) return text;
+  std::string cell = "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+class CsvEncoder : public Encoder {
+  std::string opening() const override {
+    std::string text;
+    for (const std::string& name : column::names()) text += name + ',';
+    text.back() = '\n';
+    return text;
+  }
+
+  void encode(const Frame& frame, std::string& text) override {
+    const Stamp& stamp = frame.stamp;
+    std::string before = std::format("{},{},", as_cell(frame.stream), stamp.number);
+    append_number(before, to_seconds(stamp.time), 6);
+    before += std::format(",{},", as_cell(stamp.timecode));
+    const std::string after = std::format(",{},{},{},{}\n", stamp.utc ? format_utc(*stamp.utc) : "",
+                                          as_cell(frame.run), frame.width, frame.height);
+    for (const Person& person : frame.people) {
+      text += before;
+      if (person.id != 0) text += std::to_string(person.id);
+      text += ',';
+      text += as_cell(person.name);
+      text += person.predicted ? ",1," : ",0,";
+      append_box(text, person.box);
+      text += ',';
+      append_number(text, person.score, score_decimals);
+      if (person.pose) {
+        for (const Joint& joint : *person.pose) append_joint(text += ',', joint);
+      } else {
+        text.append(3 * joint_count, ',');
+      }
+      text += after;
+    }
+  }
+};
+
+}  // namespace
+
+const std::array<std::string, column::count>& column::names() {
+  static const auto all = [] {
+    std::array<std::string, count> list{"stream",    "frame", "time", "timecode", "id",     "name",
+                                        "predicted", "x",     "y",    "width",    "height", "score"};
+    int next = joints;
+    for (const std::string_view joint : joint_names) {
+      for (const char* part : {"_x", "_y", "_confidence"}) list[next++] = std::string(joint) + part;
+    }
+    for (const char* last : {"utc", "run", "picture_width", "picture_height"}) list[next++] = last;
+    return list;
+  }();
+  return all;
+}
+
+std::unique_ptr<Encoder> csv_encoder() { return std::make_unique<CsvEncoder>(); }
+std::unique_ptr<Encoder> mot_encoder() { return std::make_unique<MotEncoder>(); }
+
+}  // namespace followspot

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/frame.hpp"
+
+// Tracks and detections in files. The extension chooses the format: .txt (MOTChallenge), .json (PoseTrack),
+// .csv or .jsonl.
+namespace followspot {
+
+class Encoder;
+class OutputFile;
+class Source;
+
+// The most frames that are held in memory at once, and the longest gap in a file: over a day at 30 a second.
+inline constexpr int64_t max_frames = 3'000'000;
+
+bool is_track_file(const std::filesystem::path& path);
+// Throws unless the extension names a format.
+void require_track_file(const std::filesystem::path& path);
+
+// When a file gets its name, and what becomes of an earlier one.
+enum class WriteMode : uint8_t {
+  whole,    // finish() puts it in the earlier one's place; without finish() nothing is left
+  growing,  // it grows under its name, or as NAME.partial.EXT until finish() replaces an earlier one
+  beside,   // it grows under its name, or under NAME_2.EXT, NAME_3.EXT... where that is taken
+};
+
+// The file can be read after each write(), so a kill loses nothing.
+class TrackWriter {
+ public:
+  explicit TrackWriter(const std::filesystem::path& path, WriteMode mode = WriteMode::whole);
+  ~TrackWriter();
+  TrackWriter(const TrackWriter&) = delete;
+  TrackWriter& operator=(const TrackWriter&) = delete;
+
+  // Frames come in the order of their numbers. The streams of a mosaic share a number.
+  void write(const Frame& frame);
+  void finish();
+
+  // Where the data is now.
+  const std::filesystem::path& path() const;
+
+ private:
+  void close();
+
+  std::unique_ptr<Encoder> encoder_;
+  std::unique_ptr<OutputFile> file_;
+  std::string text_;
+  bool closed_ = false;
+};
+
+struct ReadOptions {
+  double rate = 30;              // frames a second, for files without times
+  bool several_streams = false;  // lets a mosaic's file through: its frames share numbers
+};
+
+// Gives every frame from number 0 to the last that the file mentions, validated, and empty ones too. Only a
+// file that begins past `max_frames`, as a piece of a long recording may, starts at its own first frame.
+// Frames of a file with ids have a `run`.
+class TrackReader {
+ public:
+  explicit TrackReader(const std::filesystem::path& path, ReadOptions options = {});
+  ~TrackReader();
+  TrackReader(const TrackReader&) = delete;
+  TrackReader& operator=(const TrackReader&) = delete;
+
+  std::optional<Frame> next();
+
+ private:
+  void advance();
+  Frame empty_frame() const;
+  Frame gather();
+
+  std::filesystem::path path_;
+  ReadOptions options_;
+  std::unique_ptr<Source> source_;
+  std::optional<Frame> ahead_;  // the next piece of the file
+  Stamp last_{.number = -1};    // of the frame that was given last
+};
+
+std::vector<Frame> read_tracks(const std::filesystem::path& path, ReadOptions options = {});
+
+}  // namespace followspot

@@ -1,0 +1,89 @@
+#include "perception/embedder.hpp"
+
+#include "core/workers.hpp"
+#include "inference/network.hpp"
+#include "inference/shared_network.hpp"
+#include "perception/spapde.hpp"
+
+namespace followspot {
+namespace {
+
+Box crop_of(const Person& person) {
+  return Box::around(person.box.centre(), std::max(person.box.width, 1.F), std::max(person.box.height, 1.F));
+}
+
+class OnnxEmbedder : public Embedder {
+ public:
+  OnnxEmbedder(const Model& model, Device device) : network_(model, device) {
+    uint8_t black = 0;  // a manifest that does not fit is refused now, not at the first person
+    OnnxEmbedder::vectors(Picture::packed(&black, 1, 1, 1, 1), std::array<Person, 1>{});
+  }
+
+ private:
+  int batch_limit() const override { return network_.batch_limit(); }
+
+  std::vector<float> vectors(const View& view, std::span<const Person> people) const override {
+    std::vector<Box> crops(people.size());
+    std::ranges::transform(people, crops.begin(), crop_of);
+    std::vector<Array> outputs =
+        network_.run(view, crops, network_.manifest().width, network_.manifest().height);
+    const std::vector<int64_t>& shape = outputs.front().shape;
+    if (shape.size() < 2 || shape[0] != std::ssize(people) || shape[1] < 2 ||
+        shape[0] * shape[1] != std::ssize(outputs.front().values)) {
+      network_.refuse(outputs, "the output [people, size]");
+    }
+    return std::move(outputs.front().values);
+  }
+
+  Network network_;
+};
+
+class SpapdeEmbedder : public Embedder {
+ public:
+  SpapdeEmbedder(const Model& model, Device device) : network_(shared_network<Spapde>(model.file, device)) {}
+
+ private:
+  int batch_limit() const override { return network_->device.is_cuda() ? 64 : 4; }
+
+  std::vector<float> vectors(const View& view, std::span<const Person> people) const override {
+    const Inference inference;
+    const int height = network_->config().height, width = height / 2;
+    const at::Tensor crops = at::empty({std::ssize(people), 3, height, width});
+    std::vector<Pose> poses(people.size());
+    for (int i = 0; i < std::ssize(people); ++i) {
+      const Box crop = crop_of(people[i]);
+      sample_colour(view, crop, width, height, {.deviation = {255, 255, 255}, .padding = 114},
+                    {crops[i].data_ptr<float>(), size_t(crops[i].numel())});
+      if (people[i].pose) poses[i] = transformed(*people[i].pose, Affine::between(crop, {0, 0, 1, 1}));
+    }
+    const at::Tensor joints = at::from_blob(poses.data(), {std::ssize(poses), joint_count, 3});
+    const at::Tensor result = network_->forward(crops.to(network_->device), joints.to(network_->device))
+                                  .embedding.cpu()
+                                  .contiguous();
+    return {result.data_ptr<float>(), result.data_ptr<float>() + result.numel()};
+  }
+
+  std::shared_ptr<const Deployed<Spapde>> network_;
+};
+
+}  // namespace
+
+std::unique_ptr<Embedder> Embedder::load(const Model& model, Device device) {
+  if (model.manifest.family != Family::spapde) return std::make_unique<OnnxEmbedder>(model, device);
+  return std::make_unique<SpapdeEmbedder>(model, device);
+}
+
+void Embedder::embed(const View& view, std::span<Person* const> people) const {
+  std::vector<Person> seen;
+  for (const Person* person : people) transform(seen.emplace_back(*person), view.picture_from_view.inverse());
+  Jobs jobs;
+  add_batches(jobs, int(people.size()), batch_limit(), [&](int begin, int end) {
+    const std::vector<float> all = vectors(view, std::span(seen).subspan(begin, end - begin));
+    const size_t size = all.size() / (end - begin);
+    for (int i = begin; i < end; ++i)
+      people[i]->embedding = unit_embedding(std::span(all).subspan((i - begin) * size, size));
+  });
+  run_on_workers(jobs);
+}
+
+}  // namespace followspot

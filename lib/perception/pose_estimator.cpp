@@ -1,0 +1,98 @@
+#include "perception/pose_estimator.hpp"
+
+#include "core/heatmaps.hpp"
+
+namespace followspot {
+namespace {
+
+// How far the peak at `values[0]` lies towards `values[stride]`. Exact for a Gaussian, whose log is a
+// parabola.
+float peak_shift(const float* values, int stride, int position, int size) {
+  if (position == 0 || position == size - 1) return 0;
+  const auto log_at = [&](int step) { return std::log(std::max(values[step * stride], 1e-3F)); };
+  const float before = log_at(-1), after = log_at(1), curvature = 2 * log_at(0) - before - after;
+  return curvature > 1e-6F ? (after - before) / (2 * curvature) : 0;
+}
+
+// A joint in cells, counted from the centre of the first.
+Joint heatmap_peak(std::span<const float> map, int width, int height) {
+  float highest = map[0];
+#pragma omp simd reduction(max : highest)
+  for (size_t i = 0; i < map.size(); ++i) highest = map[i] > highest ? map[i] : highest;
+  const auto peak = std::ranges::find(map, highest);
+  if (peak == map.end()) return {0, 0, NAN};
+  const auto [y, x] = std::div(int(peak - map.begin()), width);
+  return {x + peak_shift(&*peak, 1, x, width), y + peak_shift(&*peak, width, y, height), *peak};
+}
+
+Joint simcc_peak(std::span<const float> across, std::span<const float> down) {
+  const Joint x = heatmap_peak(across, int(across.size()), 1), y = heatmap_peak(down, int(down.size()), 1);
+  return {x.x, y.x, (x.confidence + y.confidence) / 2};
+}
+
+bool is_per_joint(const Array& output, size_t dimensions, size_t people) {
+  return output.shape.size() == dimensions && size_t(output.shape[0]) == people &&
+         output.shape[1] == joint_count && !output.values.empty();
+}
+
+}  // namespace
+
+PoseEstimator::PoseEstimator(Model model, Device device) : network_(std::move(model), device) {
+  uint8_t black = 0;
+  Person nobody{.box = {0, 0, 1, 1}};
+  estimate(Picture::packed(&black, 1, 1, 1, 1), std::array{&nobody});
+}
+
+void PoseEstimator::add_jobs(Jobs& jobs, const View& view, std::vector<Person*> people) const {
+  const auto all = std::make_shared<std::vector<Person*>>(std::move(people));
+  add_batches(jobs, int(all->size()), network_.batch_limit(), [this, &view, all](int begin, int end) {
+    estimate(view, std::span(*all).subspan(begin, end - begin));
+  });
+}
+
+void PoseEstimator::estimate(const View& view, std::span<Person* const> people) const {
+  const Manifest& m = manifest();
+  std::vector<Box> crops;
+  for (const Person* person : people) crops.push_back(pose_crop(person->box, float(m.width) / m.height));
+  const std::vector<Array> outputs = network_.run(view, crops, m.width, m.height);
+
+  const bool simcc = m.family == Family::simcc;
+  const Array &first = outputs.front(), &last = outputs.back();
+  if (!simcc && !is_per_joint(first, 4, people.size()))
+    network_.refuse(outputs, "the output [people, 17, height, width]");
+  if (simcc &&
+      !(outputs.size() == 2 && is_per_joint(first, 3, people.size()) &&
+        is_per_joint(last, 3, people.size()) && first.shape[2] * m.height == last.shape[2] * m.width)) {
+    network_.refuse(outputs, "the outputs [people, 17, k * width] and [people, 17, k * height]");
+  }
+  const int width = int(first.shape.back()), height = int(simcc ? last.shape[2] : first.shape[2]);
+  const Affine input_from_peak = Affine::translation({m.peak_offset, m.peak_offset}) *
+                                 Affine::scaling(float(m.width) / width, float(m.height) / height);
+
+  for (int i = 0; i < std::ssize(people); ++i) {
+    Pose peaks;
+    for (int j = 0; j < joint_count; ++j) {
+      const auto part = [&](const Array& output, size_t size) {
+        return output.item(i).subspan(j * size, size);
+      };
+      peaks[j] = simcc ? simcc_peak(part(first, width), part(last, height))
+                       : heatmap_peak(part(first, size_t(width) * height), width, height);
+      if (!std::isfinite(peaks[j].x + peaks[j].y + peaks[j].confidence))
+        throw Error("{} gives values that are not numbers", m.file);
+      peaks[j].confidence = std::clamp(peaks[j].confidence * m.score_gain, 0.F, 1.F);
+    }
+    Person& person = *people[i];
+    const Affine view_from_peak =
+        Affine::between({0, 0, float(m.width), float(m.height)}, crops[i]) * input_from_peak;
+    person.pose = transformed(peaks, view_from_peak);
+    if (simcc) {
+      draw_heatmaps(person, crops[i]);
+    } else {
+      person.heatmaps =
+          std::make_shared<Heatmaps>(width, height, std::vector(first.item(i).begin(), first.item(i).end()));
+      person.frame_from_heatmap = view_from_peak * Affine::translation({-0.5F, -0.5F});
+    }
+  }
+}
+
+}  // namespace followspot

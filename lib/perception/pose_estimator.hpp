@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/frame.hpp"
+#include "core/workers.hpp"
+#include "inference/network.hpp"
+
+namespace followspot {
+
+// Finds the joints of people whose boxes are known.
+class PoseEstimator {
+ public:
+  // Throws if the manifest does not fit the file.
+  PoseEstimator(Model model, Device device);
+
+  const Manifest& manifest() const { return network_.manifest(); }
+
+  // Adds the jobs that give these people poses and heatmaps. The view and the people must outlast them.
+  void add_jobs(Jobs& jobs, const View& view, std::vector<Person*> people) const;
+
+ private:
+  void estimate(const View& view, std::span<Person* const> people) const;
+
+  Network network_;
+};
+
+}  // namespace followspot

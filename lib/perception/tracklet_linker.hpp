@@ -1,0 +1,39 @@
+#pragma once
+
+#include "image/joint_flow.hpp"
+
+namespace followspot {
+
+// A short run of unambiguous matches of one person, as of its latest frame.
+struct Tracklet {
+  Person person;
+  Point velocity;
+  Patch patch;
+  float drift = 0;    // estimated error of the flowed pose, summed since the pose network last ran
+  bool lost = false;  // the flow could not follow them into this frame
+};
+
+// Links detections in consecutive frames into tracklets, and ends a tracklet at any ambiguity. Tracklets
+// place the next pose crops, and let later stages reuse a person's embedding. Ids are left to the tracker.
+class TrackletLinker {
+ public:
+  void clear() { tracklets_.clear(); }
+  std::vector<Box> boxes() const;
+
+  // The last frame's people, moved on by their velocity and the camera's motion, and then by optical flow
+  // if they have a patch.
+  std::vector<Tracklet> follow(const View& view, double seconds, const Affine& now_from_before) const;
+
+  // Gives each detection the number of the tracklet that it clearly continues, or a new number.
+  void link(std::vector<Person>& detections, const std::vector<Tracklet>& expected);
+
+  void remember(std::vector<Tracklet> tracklets, double seconds, const Affine& now_from_before);
+
+ private:
+  std::vector<Tracklet> tracklets_;
+  uint64_t last_number_ = 0;
+};
+
+inline uint64_t tracklet_number(const Tracklet& tracklet) { return tracklet.person.tracklet; }
+
+}  // namespace followspot

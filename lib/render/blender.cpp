@@ -1,0 +1,110 @@
+#include "render/blender.hpp"
+
+#include <algorithm>
+
+namespace followspot {
+namespace {
+
+constexpr int max_run = 32;  // cells
+constexpr int alpha_component = 3;
+
+// Painted cells side by side, and the pixel where they begin.
+struct Run {
+  std::span<Cell> cells;
+  int left, top;
+};
+
+// Lines run down the picture, across its rows, where the processor does not guess what is read next.
+void prefetch(const Picture& picture, int index, int x, int y) {
+  if (y >= picture.height_of(index)) return;
+  const Component& component = picture.components[index];
+  const int across =
+      picture.packing == Packing::v210 ? (x << component.x_halvings) / 6 * 16 : x * component.sample_stride;
+  __builtin_prefetch(component.data + y * component.row_stride + across);
+}
+
+// Replaces each sample of a component under the run by change(sample, cell, first, second). The last two say
+// where in the cell's values the sample's pixels begin, in each of the two rows that it may stand for.
+template <int x_halvings>
+void change_samples(const Run& run, const Picture& picture, int component, auto change) {
+  constexpr int per_cell = cell_width >> x_halvings;
+  const int y_halvings = picture.components[component].y_halvings;
+  const int x = run.left >> x_halvings, y = run.top >> y_halvings;
+  const int rows = std::min(cell_height >> y_halvings, picture.height_of(component) - y);
+
+  std::array<float, max_run * per_cell> samples;  // NOLINT(*-member-init): the part in use is set below
+  const int count = int(run.cells.size()) * per_cell;
+  const std::span inside(samples.data(), std::min(count, picture.width_of(component) - x));
+  std::fill(inside.data() + inside.size(), samples.data() + count, 0.F);
+
+  for (int row = 0; row < rows; ++row) {
+    // In an interlaced picture, the rows that share chroma are those of one field.
+    const int first = picture.interlaced ? row : row << y_halvings;
+    const int second = first + y_halvings * (picture.interlaced ? 2 : 1);
+    picture.read(component, x, y + row, inside);
+    prefetch(picture, component, x, y + row + 2 * rows);
+    float* sample = samples.data();
+    for (Cell& cell : run.cells) {
+#pragma omp simd
+      for (int i = 0; i < per_cell; ++i) {
+        sample[i] = change(sample[i], cell, first * cell_width + (i << x_halvings),
+                           second * cell_width + (i << x_halvings));
+      }
+      sample += per_cell;
+    }
+    picture.write(component, x, y + row, inside);
+  }
+}
+
+template <int x_halvings>
+void blend_colour(const Run& run, const Picture& picture, int component) {
+  change_samples<x_halvings>(run, picture, component, [=](float sample, Cell& cell, int first, int second) {
+    const auto mean = [=](const CellValues& values) {
+      if constexpr (x_halvings == 0) return values[first];  // no format halves its rows alone
+      float sum = 0;
+#pragma GCC unroll 4
+      for (int i = 0; i < 1 << x_halvings; ++i) sum += values[first + i] + values[second + i];
+      return sum / (2 << x_halvings);
+    };
+    return mean(cell.codes[component]) + sample * (1 - mean(cell.alpha));
+  });
+}
+
+// Straight colours are a mean of what lies there, weighted by alpha. Dividing the graphics by the new alpha
+// lets them blend as they would over an opaque picture.
+void blend_alpha(const Run& run, const Picture& picture, Alpha alpha) {
+  const auto opaque = float((1 << picture.depth) - 1);
+  const bool straight = alpha == Alpha::straight;
+  change_samples<0>(run, picture, alpha_component, [=](float sample, Cell& cell, int at, int /*second*/) {
+    const float result = cell.alpha[at] * opaque + sample * (1 - cell.alpha[at]);
+    const float scale = straight ? opaque / std::max(result, 0.5F) : 1;
+    cell.codes[0][at] *= scale;
+    cell.codes[1][at] *= scale;
+    cell.codes[2][at] *= scale;
+    cell.alpha[at] *= scale;
+    return result;
+  });
+}
+
+void blend(const Run& run, const Picture& picture, Alpha alpha) {
+  static constexpr std::array by_halvings{blend_colour<0>, blend_colour<1>, blend_colour<2>};
+  if (picture.components[alpha_component].data) blend_alpha(run, picture, alpha);
+  for (int i = 0; i < (picture.model == ColourModel::grey ? 1 : 3); ++i) {
+    by_halvings[picture.components[i].x_halvings](run, picture, i);
+  }
+}
+
+}  // namespace
+
+void blend(Band& band, const Picture& picture, Alpha alpha) {
+  const auto begin = band.painted.begin(), end = band.painted.end();
+  for (auto first = begin; (first = std::find(first, end, 1)) != end;) {
+    const auto last = std::find(first, first + std::min<ptrdiff_t>(max_run, end - first), 0);
+    const auto cells = std::span(band.cells).subspan(first - begin, last - first);
+    blend({cells, int(first - begin) * cell_width, band.top}, picture, alpha);
+    std::fill(first, last, 0);
+    first = last;
+  }
+}
+
+}  // namespace followspot

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "render/person_graphics.hpp"
+#include "render/style.hpp"
+#include "render/typesetter.hpp"
+
+namespace followspot {
+
+// One person's name strap. It stays in the picture, steps aside for others, and fades where there is no room.
+class Label {
+ public:
+  // What it says, and who it points at. `unit` is 1 in a viewport of 1920x1080.
+  void compose(const std::string& text, const PersonGraphics& graphics, Anchor anchor, const Box& viewport,
+               float unit, Typesetter& typesetter);
+
+  // Finds a place clear of those that are `taken`, and adds its own. Returns false if there is none, unless
+  // it must be shown all the same.
+  bool place(std::vector<Box>& taken, const Box& viewport, bool essential, Step step);
+  void fade(bool shown, const Style& style, Step step);
+  bool visible() const { return opacity_ > 0; }
+
+  void draw(const Colour& person, float brightness, const Style& style, const Box& viewport,
+            Drawing& drawing) const;
+
+ private:
+  Point offset_of(int slot) const;
+  Box plate_at(Point offset, const Box& viewport) const;
+
+  std::shared_ptr<const Mask> text_;
+  int font_size_ = 0;
+  Point sides_;
+  Point target_, outward_;  // the place that it points at, and the direction from there to it
+  float dodge_ = 0;         // sideways, off a face that reaches the top of the picture
+  int slot_ = 0;
+  Point offset_;  // from its usual place, on the way to its slot
+  float opacity_ = 0;
+};
+
+}  // namespace followspot

@@ -1,0 +1,17 @@
+needs = [image_dep, pangocairo_dep]
+render_dep = declare_dependency(
+  link_with: static_library(
+    'render',
+    'blender.cpp',
+    'colour.cpp',
+    'heat.cpp',
+    'label.cpp',
+    'names_and_picks.cpp',
+    'overlay.cpp',
+    'person_graphics.cpp',
+    'rasteriser.cpp',
+    'typesetter.cpp',
+    dependencies: needs,
+  ),
+  dependencies: needs,
+)

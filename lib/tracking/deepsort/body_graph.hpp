@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "core/pose.hpp"
+
+// A pose as the graph convolution network sees it.
+namespace followspot {
+
+// The neck, then COCO's twelve joints from the shoulders down. Data sets differ in what they label on heads.
+inline constexpr int body_nodes = 13;
+inline constexpr int neck_node = 0;
+constexpr int node_of(int joint) { return joint - joint::left_shoulder + 1; }
+
+// The next node on the way to the neck.
+int parent_of(int node);
+
+// Offsets from the box's centre, in units of its longer side. An absent joint is at 0, 0.
+using Body = std::array<Point, body_nodes>;
+
+// Nothing if too few joints are there to compare.
+std::optional<Body> body_of(const Pose& pose, const Box& box);
+
+}  // namespace followspot

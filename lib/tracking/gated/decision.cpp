@@ -1,0 +1,106 @@
+#include "tracking/gated/decision.hpp"
+
+#include "core/assignment.hpp"
+
+namespace followspot {
+namespace {
+
+constexpr float presence_of_the_sure = 0.6F;
+constexpr float presence_for_birth = 0.4F;
+
+float sigmoid(float logit) { return 1 / (1 + std::exp(-logit)); }
+
+// The heads learn from street scenes, whose labels leave some people out. A sure detector overrules them, and
+// so does a fairly sure one for someone prominent, such as a player in front of a crowd.
+bool is_sure(const Person& person, const Frame& frame) {
+  const auto holds_it = [&](const Person& other) {
+    return other.score > person.score && coverage(person.box, other.box) > 0.2F;
+  };
+  const Box &box = person.box, &view = frame.viewport;
+  const bool whole = std::min(box.x - view.x, view.right() - box.right()) > 0.25F * box.width;
+  const bool prominent = person.pose && whole && box.height > 0.22F * view.height;
+  return person.score >= 0.7F ||
+         (person.score >= 0.52F && prominent && std::ranges::none_of(frame.people, holds_it));
+}
+
+float presence_of(const Person& person, const Frame& frame, std::span<const float> head) {
+  if (head.empty()) return std::min(person.score, 1.F) * 0.8F;
+  return std::max(sigmoid(head[0]), is_sure(person, frame) ? presence_of_the_sure : 0);
+}
+
+std::span<const float> row_of(std::span<const float> head, int row, int size) {
+  return head.empty() ? head : head.subspan(size_t(row) * size, size);
+}
+
+Box placed(const Box& box, std::span<const float> head) {
+  return head.empty() ? box : with_side_offsets(box, head.last<4>());
+}
+
+// The row of Output::memory that a new track for this detection would have, or 0.
+int new_memory(const Graph& graph, int detection) {
+  const auto found = std::ranges::lower_bound(graph.embedded, detection);
+  return found != graph.embedded.end() && *found == detection
+             ? 1 + graph.track_count() + int(found - graph.embedded.begin())
+             : 0;
+}
+
+}  // namespace
+
+std::vector<int> choose_edges(const AssociationInput& input, const Graph& graph, const Graph::Part& part,
+                              const Answers& answers, const DecisionOptions& options) {
+  std::vector<Pairing> pairings;
+  for (int edge = part.first_edge; edge < part.first_edge + part.edges; ++edge) {
+    const int track = int(graph.rows[edge] - part.first_track);
+    // Training shows far more returns than life does, so the longer a track is lost, the more it must
+    // convince.
+    const double lost = input.now - input.step - input.tracks[track].history.last().time;
+    const double threshold = options.match_threshold + 0.1 * std::clamp(lost, 0.0, 2.0);
+    pairings.push_back({track, int(graph.columns[edge] - part.first_detection),
+                        std::sqrt(answers.match[edge] * answers.choice[edge]) - threshold});
+  }
+  std::vector<int> edges(part.tracks, -1);
+  for (const int chosen : assign(pairings)) edges[pairings[chosen].row] = part.first_edge + chosen;
+  return edges;
+}
+
+Association decide(const AssociationInput& input, const Graph& graph, const Graph::Part& part,
+                   const Answers& answers, std::span<const int> edges, const DecisionOptions& options) {
+  const std::vector<Person>& people = input.frame.people;
+  Association association;
+  std::vector<bool> spoken_for(part.detections);
+  for (int i = 0; i < part.tracks; ++i) {
+    const int track = part.first_track + i, edge = edges[i];
+    int memory = input.tracks[i].memory;
+    if (memory && !graph.embedded.empty()) memory = 1 + track;
+    if (edge < 0) {
+      const auto head = row_of(answers.missed, track, 5);
+      association.tracks.push_back(
+          {-1, placed(graph.predictions[track], head), head.empty() ? 0 : sigmoid(head[0]), memory});
+      continue;
+    }
+    const int detection = int(graph.columns[edge] - part.first_detection);
+    const auto head = row_of(answers.matched, edge, 5);
+    association.tracks.push_back({detection, placed(people[detection].box, head),
+                                  presence_of(people[detection], input.frame, head),
+                                  memory ? memory : new_memory(graph, int(graph.columns[edge]))});
+    spoken_for[detection] = true;
+  }
+
+  for (int edge = part.first_edge; edge < part.first_edge + part.edges; ++edge) {
+    if (answers.match[edge] > options.duplicate_threshold &&
+        edges[graph.rows[edge] - part.first_track] >= 0) {
+      spoken_for[graph.columns[edge] - part.first_detection] = true;
+    }
+  }
+  for (int i = 0; i < part.detections; ++i) {
+    if (spoken_for[i]) continue;
+    const float presence =
+        presence_of(people[i], input.frame, row_of(answers.alone, part.first_detection + i, 1));
+    if (presence >= presence_for_birth) {
+      association.births.push_back({i, people[i].box, presence, new_memory(graph, part.first_detection + i)});
+    }
+  }
+  return association;
+}
+
+}  // namespace followspot

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/device.hpp"
+#include "tracking/gated/decision.hpp"
+
+namespace followspot {
+
+struct GatedOptions : DecisionOptions {
+  float alpha = -1;  // negative for the one that the weights were trained with
+};
+
+// Associates with the gated attention transformer. The track embeddings stay on its device between frames.
+class GatedAssociator : public Associator {
+ public:
+  GatedAssociator(const std::filesystem::path& weights, Device device, const GatedOptions& options = {});
+  ~GatedAssociator() override;
+
+  void retune(const GatedOptions& options) { options_ = options; }
+  Association associate(const AssociationInput& input) override;
+
+ private:
+  struct State;
+
+  std::unique_ptr<State> state_;
+  GatedOptions options_;
+};
+
+}  // namespace followspot

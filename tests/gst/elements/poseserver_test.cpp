@@ -1,0 +1,178 @@
+#include <future>
+#include <list>
+
+#include "io/json_lines.hpp"
+#include "testing/served.hpp"
+#include "testing/synthetic.hpp"
+#include "testing/web_client.hpp"
+
+namespace followspot {
+namespace {
+
+using testing::HasSubstr;
+
+Frame crowd(int people) {
+  Frame frame = synthetic_scene({.people = people, .seconds = 0.04}).at(0);
+  frame.run = "run";
+  return frame;
+}
+
+TEST(PoseServer, SendsEachFramesLineAndEndsCleanly) {
+  std::optional<Served> served(std::in_place);
+  WebClient client(served->port);
+  ASSERT_EQ(client.open("/tracks"), 101);
+  auto received = std::async([&] {
+    std::vector<std::string> lines;
+    while (const auto line = client.receive()) lines.push_back(*line);
+    return lines;
+  });
+  std::vector<std::string> expected;
+  for (const Frame& frame : synthetic_scene()) append_json(expected.emplace_back(), served->pass(frame));
+  served.reset();
+  EXPECT_EQ(received.get(), expected);
+}
+
+TEST(PoseServer, WritesPicksAndNamesIntoTheMetadata) {
+  const Served served;
+  WebClient client(served.port);
+  client.open("/tracks");
+  client.send(R"({"id":2,"name":"<b>Zoë</b>","picked":true})");
+  client.send(R"({"id":1,"name":7})");
+  EXPECT_THAT(client.receive().value(), HasSubstr("must be a string"));
+  const Frame frame = served.pass(crowd(2));
+  EXPECT_FALSE(frame.people[0].picked);
+  EXPECT_TRUE(frame.people[1].picked);
+  EXPECT_EQ(frame.people[1].name, "<b>Zoë</b>");
+  EXPECT_THAT(client.receive().value(), HasSubstr(R"("id":2,"name":"<b>Zoë</b>","picked":true)"));
+}
+
+TEST(PoseServer, ThePreviewIsSmallAndUpright) {
+  const Served served("",
+                      "video/x-raw,format=v210,width=1440,height=1080,pixel-aspect-ratio=4/3,framerate=25/1");
+  served.pass({});
+  served.push(gst_event_new_tag(gst_tag_list_new(GST_TAG_IMAGE_ORIENTATION, "rotate-90", nullptr)));
+  WebClient client(served.port);
+  client.open("/preview");
+  served.pass({});
+  const std::string message = client.receive().value();
+  EXPECT_THAT(message, HasSubstr(R"("aspect":0.75)"));
+  EXPECT_THAT(message, HasSubstr(R"("width":1080,"height":1440)"));
+  EXPECT_THAT(message, HasSubstr("}\n\xFF\xD8"));
+  EXPECT_THAT(message, HasSubstr("\x08\x03\xC0\x02\x1C")) << "a JPEG's header for 540x960";
+}
+
+TEST(PoseServer, RefusesForeignOriginsAndHosts) {
+  const Served served("allowed-origins=http://graphics.example");
+  for (const char* path : {"/tracks", "/graphics", "/preview"}) {
+    EXPECT_EQ(WebClient(served.port).open(path, {{"Origin", "http://other.example"}}), 403);
+    EXPECT_EQ(
+        WebClient(served.port).open(path, {{"Origin", "http://other.example"}, {"Host", "other.example"}}),
+        403);
+    EXPECT_EQ(WebClient(served.port).open(path, {{"Origin", "http://graphics.example"}}), 101);
+  }
+  EXPECT_EQ(WebClient(served.port).get("/", {{"Host", "other.example"}}), 403);
+  EXPECT_EQ(WebClient(served.port).get("/", {{"Host", "localhost:1"}}), 200);
+  EXPECT_EQ(WebClient(served.port).open("/tracks/more"), 404);
+  EXPECT_EQ(WebClient(served.port).get("/tracks"), 400);
+}
+
+TEST(PoseServer, DemandsItsToken) {
+  const ScratchFolder folder;
+  const Served served("token-file=" + folder.write("token", "\xEF\xBB\xBFse+cret=\r\n"));
+  for (const std::string path : {"/", "/overlay", "/tracks", "/preview"}) {
+    for (const char* query : {"", "?token=", "?token=se", "?token=%"})
+      EXPECT_THAT(WebClient(served.port).open(path + query), testing::AnyOf(400, 401));
+  }
+  EXPECT_EQ(WebClient(served.port).get("/overlay?labels&token=se+cret="), 200);
+  EXPECT_EQ(WebClient(served.port).open("/tracks?token=se%2Bcret%3D"), 101);
+  EXPECT_EQ(WebClient(served.port).open("/tracks", {{"Authorization", "Bearer se+cret="}}), 101);
+}
+
+TEST(PoseServer, SaysWhyItCannotStart) {
+  const Served other;
+  const auto error = [&](const std::string& properties) {
+    return play(
+        std::format("videotestsrc num-buffers=1 ! poseserver port={} {} ! fakesink", other.port, properties));
+  };
+  EXPECT_THAT(error(""), HasSubstr(std::format("cannot listen on port {}", other.port)));
+  // The port is taken, so this shows that it is refused before it binds.
+  EXPECT_THAT(error("address=0.0.0.0"), HasSubstr("a token is needed"));
+  EXPECT_THAT(error("token-file=" + ScratchFolder().write("token", "\n")), HasSubstr("token"));
+}
+
+TEST(PoseServer, AClientThatStopsReadingLosesOldFramesAndHoldsNobodyUp) {
+  const Served served("client-timeout=600000000000");
+  WebClient stalled(served.port), healthy(served.port);
+  stalled.open("/tracks");
+  healthy.open("/tracks");
+  const Frame frame = crowd(300);
+  for (int i = 0; i < 150; ++i) {
+    served.pass(frame);
+    ASSERT_THAT(healthy.receive().value().substr(0, 80), HasSubstr(std::format(R"("frame":{},)", i)));
+  }
+  size_t bytes = 0;
+  for (std::string line; line.find(R"("frame":149,)") == std::string::npos; bytes += line.size())
+    line = stalled.receive().value();
+  EXPECT_LT(bytes, 6 << 20) << "of about 20 MB";
+}
+
+TEST(PoseServer, ADeadClientGivesUpItsPlace) {
+  const Served served("max-clients=1 client-timeout=2000000000");
+  WebClient silent(served.port), dead(served.port);
+  ASSERT_EQ(dead.open("/tracks"), 101);
+  EXPECT_EQ(WebClient(served.port).open("/tracks"), 503);
+  EXPECT_TRUE(eventually([&] { return WebClient(served.port).open("/tracks") == 101; }));
+  EXPECT_EQ(silent.read(1), "");
+}
+
+TEST(PoseServer, IdleConnectionsDoNotKeepOthersOut) {
+  const Served served("client-timeout=600000000000");
+  std::list<WebClient> idle;
+  for (int i = 0; i < 140; ++i) idle.emplace_back(served.port);
+  EXPECT_EQ(WebClient(served.port).get("/"), 200);
+  EXPECT_EQ(idle.front().read(1), "");
+}
+
+TEST(PoseServer, HangsUpOnMessagesThatAreTooLarge) {
+  const Served served;
+  WebClient whole(served.port), endless(served.port);
+  whole.open("/tracks");
+  whole.send(std::string(5000, ' '));
+  EXPECT_FALSE(whole.receive());
+
+  endless.open("/tracks");
+  int pieces = 0;
+  while (pieces < 10'000 && endless.send(std::string(4000, ' '), pieces == 0 ? 0x01 : 0x00)) ++pieces;
+  EXPECT_LT(pieces, 10'000);
+  EXPECT_EQ(WebClient(served.port).open("/tracks"), 101);
+}
+
+TEST(PoseServer, ProperCommandsNeverUseUpAClientsWelcome) {
+  const Served served;
+  WebClient client(served.port);
+  client.open("/tracks");
+  for (int i = 0; i < 200; ++i) {
+    client.send(std::format(R"({{"id":1,"name":"{}"}}{:4000})", i, ""));
+    client.settle();
+  }
+  EXPECT_EQ(served.pass(crowd(1)).people[0].name, "199");
+}
+
+TEST(PoseServer, StartsAndStopsWithoutLeavingDescriptorsOpen) {
+  const auto cycle = [] {
+    {
+      const Served served;
+      const WebClient idle(served.port);
+      WebClient(served.port).open("/preview");
+      WebClient(served.port).get("/");
+      served.pass(crowd(1));
+    }
+    return std::ranges::distance(std::filesystem::directory_iterator("/proc/self/fd"));
+  };
+  const auto before = cycle();
+  for (int i = 0; i < 20; ++i) cycle();
+  EXPECT_LE(cycle(), before + 2);
+}
+
+}  // namespace
+}  // namespace followspot

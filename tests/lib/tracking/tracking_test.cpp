@@ -1,0 +1,258 @@
+// The trackers' shared life cycle, driven by the gated tracker with its built-in weights.
+#include <set>
+
+#include "inference/catalogue.hpp"
+#include "testing/harness.hpp"
+#include "testing/synthetic.hpp"
+#include "tracking/gated/gated_associator.hpp"
+#include "tracking/smoothing.hpp"
+#include "tracking/tracker.hpp"
+
+namespace followspot {
+namespace {
+
+using namespace std::chrono_literals;
+using Frames = std::vector<Frame>;
+using testing::ElementsAre;
+using testing::SizeIs;
+
+Frames track(const Frames& detections, const TrackerOptions& options = {}) {
+  GatedAssociator associator(builtin_folder() / "gated-tracker.safetensors", {Device::cpu});
+  return track_all(associator, options, detections);
+}
+
+// The ids that each true person was given. as_detected() keeps the truth in the name.
+std::map<std::string, std::set<uint64_t>> ids_by_person(std::span<const Frame> frames) {
+  std::map<std::string, std::set<uint64_t>> ids;
+  for (const Frame& frame : frames) {
+    for (const Person& person : frame.people) {
+      if (person.id && !person.predicted) ids[person.name].insert(person.id);
+    }
+  }
+  return ids;
+}
+
+void expect_one_id_each(const Frames& tracked, size_t people) {
+  std::set<uint64_t> all;
+  for (const auto& [person, ids] : ids_by_person(tracked)) {
+    EXPECT_THAT(ids, SizeIs(1)) << "person " << person;
+    all.insert(ids.begin(), ids.end());
+  }
+  EXPECT_THAT(all, SizeIs(people));
+}
+
+void hide(Frames& frames, const std::string& name, size_t from, size_t to) {
+  for (size_t i = from; i < to; ++i)
+    std::erase_if(frames[i].people, [&](const Person& person) { return person.name == name; });
+}
+
+const Person* find_id(const Frame& frame, uint64_t id) {
+  const auto found = std::ranges::find(frame.people, id, &Person::id);
+  return found == frame.people.end() ? nullptr : &*found;
+}
+
+TEST(Tracking, KeepsIdsAtAnyFrameRateAndWithAnyCues) {
+  for (const double rate : {5, 30, 60}) {
+    for (int cues = 0; cues < 3; ++cues) {
+      SCOPED_TRACE(std::format("{} frames a second, {} cues", rate, cues));
+      expect_one_id_each(
+          track(as_detected(
+              synthetic_scene({.people = 5, .rate = rate, .poses = cues > 0, .embeddings = cues > 1}),
+              {.miss_chance = 0.03F})),
+          5);
+    }
+  }
+}
+
+TEST(Tracking, ASecondBoxAroundOneSkeletonGetsNoId) {
+  for (const bool same_skeleton : {true, false}) {
+    Frames frames = as_detected(synthetic_scene({.people = 1, .embeddings = false}));
+    for (Frame& frame : std::span(frames).subspan(20)) {
+      Person half = frame.people.front();
+      half.box.height /= 2;
+      half.score = 0.9F;
+      half.name = "half";
+      if (!same_skeleton) half.pose = walking_pose(half.box);  // a child in front
+      frame.people.push_back(half);
+    }
+    EXPECT_THAT(ids_by_person(track(frames)), SizeIs(same_skeleton ? 1 : 2));
+  }
+}
+
+TEST(Tracking, KeepsIdsThroughDroppedFrames) {
+  for (unsigned seed = 1; seed <= 3; ++seed) {
+    Frames frames = as_detected(synthetic_scene({.people = 5, .seed = seed}));
+    std::mt19937 random(seed);
+    std::erase_if(frames, [&](const Frame&) { return random() % 3 != 0; });
+    expect_one_id_each(track(frames), 5);
+  }
+}
+
+TEST(Tracking, FollowsACameraThatJumps) {
+  Frames frames = as_detected(synthetic_scene({.people = 5, .poses = false, .embeddings = false}));
+  for (size_t i = 1; i < frames.size(); ++i) {
+    const auto place = [](size_t frame) { return Affine::translation({frame / 10 % 2 ? 250.F : 0.F, 0}); };
+    for (Person& person : frames[i].people) transform(person, place(i));
+    frames[i].now_from_before = place(i) * place(i - 1).inverse();
+  }
+  expect_one_id_each(track(frames), 5);
+}
+
+TEST(Tracking, TheSameInputGivesTheSameIds) {
+  const Frames frames = as_detected(synthetic_scene({.people = 15}), {.jitter = 0.04F, .miss_chance = 0.2F});
+  EXPECT_EQ(ids_by_person(track(frames)), ids_by_person(track(frames)));
+}
+
+TEST(Tracking, OnlineResultsDependOnNoLaterFrame) {
+  const Frames frames = as_detected(synthetic_scene(), {.miss_chance = 0.2F});
+  const Frames whole = track(frames), start = track({frames.begin(), frames.begin() + 40});
+  ASSERT_EQ(start.back().people.size(), whole[39].people.size());
+  for (size_t i = 0; i < start.back().people.size(); ++i)
+    EXPECT_EQ(start.back().people[i].box, whole[39].people[i].box);
+}
+
+TEST(Tracking, AOneFrameFalseDetectionUsesUpNoId) {
+  Frames frames = as_detected(synthetic_scene({.people = 2}));
+  hide(frames, "2", 0, 30);
+  frames[10].people.push_back(person_at({1100, 10, 60, 150}));
+  EXPECT_THAT(ids_by_person(track(frames)).at("2"), ElementsAre(2));
+}
+
+TEST(Tracking, ADuplicateBoxStartsNoTrack) {
+  Frames frames = as_detected(synthetic_scene({.people = 1}));
+  for (Frame& frame : std::span(frames).subspan(20, 10)) {
+    Person twin = frame.people[0];
+    twin.box.height *= 0.8F;
+    twin.score = 0.6F;
+    frame.people.push_back(twin);
+  }
+  for (const Frame& frame : track(frames)) EXPECT_THAT(frame.people, SizeIs(1));
+}
+
+TEST(Tracking, AShortMissDoesNotBlink) {
+  Frames frames = as_detected(synthetic_scene({.people = 1}));
+  hide(frames, "1", 30, 33);
+  const Frames tracked = track(frames);
+  for (size_t i = 5; i < tracked.size(); ++i) {
+    ASSERT_TRUE(find_id(tracked[i], 1)) << i;
+    EXPECT_EQ(tracked[i].people[0].predicted, i >= 30 && i < 33);
+  }
+}
+
+TEST(Tracking, SkippedFramesArePredictedAndAreNoMiss) {
+  const Frames truth = synthetic_scene({.people = 1});
+  Frames frames = as_detected(truth);
+  for (size_t i = 0; i < frames.size(); ++i) {
+    if (i % 6) frames[i].state = FrameState::skipped, frames[i].people.clear();
+  }
+  const Frames tracked = track(frames);
+  for (size_t i = 20; i < tracked.size(); ++i) {
+    ASSERT_TRUE(find_id(tracked[i], 1)) << i;
+    EXPECT_GT(iou(tracked[i].people[0].box, truth[i].people[0].box), 0.6);
+  }
+}
+
+TEST(Tracking, CarriedFramesConfirmNobody) {
+  Frames frames = as_detected(synthetic_scene({.people = 1}));
+  for (Frame& frame : std::span(frames).subspan(1)) frame.state = FrameState::carried;
+  EXPECT_TRUE(ids_by_person(track(frames)).empty());
+}
+
+TEST(Tracking, NoIdCrossesACut) {
+  Frames frames = as_detected(synthetic_scene());
+  frames[45].cut = true;
+  for (const auto& [person, ids] : ids_by_person(track(frames)))
+    EXPECT_THAT(ids, ElementsAre(testing::Le(3), testing::Gt(3)));
+}
+
+TEST(Tracking, SomeoneWhoComesBackGetsTheirIdOnlyOnStrongEvidence) {
+  const auto ids_after_absence = [](bool embeddings, Time memory) {
+    Frames frames = as_detected(synthetic_scene({.seconds = 30, .rate = 5, .embeddings = embeddings}));
+    hide(frames, "2", 15, 130);
+    TrackerOptions options;
+    options.memory = memory;
+    return ids_by_person(track(frames, options)).at("2").size();
+  };
+  EXPECT_EQ(ids_after_absence(true, 60s), 1);
+  EXPECT_EQ(ids_after_absence(true, 10s), 2);
+  EXPECT_EQ(ids_after_absence(false, 60s), 2);
+}
+
+TEST(Tracking, AStrangerGetsANewId) {
+  Frames frames = as_detected(synthetic_scene({.seconds = 20, .rate = 5}));
+  hide(frames, "2", 15, 100);
+  hide(frames, "3", 0, 60);
+  expect_one_id_each(track(frames), 3);
+}
+
+TEST(Tracking, ThreeHundredPeople) {
+  const auto crowd =
+      synthetic_scene({.people = 300, .seconds = 0.4, .width = 3840, .height = 2160, .person_height = 80});
+  EXPECT_GE(ids_by_person(track(as_detected(crowd))).size(), 295);
+}
+
+TEST(Lookahead, LabelsFromTheFirstFrameAndBridgesGaps) {
+  const Frames truth = synthetic_scene({.people = 1});
+  Frames frames = as_detected(truth);
+  hide(frames, "1", 30, 42);
+  EXPECT_FALSE(find_id(track(frames)[0], 1));
+
+  const Frames tracked = track(frames, {.lookahead = 500ms});
+  ASSERT_THAT(tracked, SizeIs(frames.size()));
+  for (size_t i = 0; i < tracked.size(); ++i) {
+    ASSERT_THAT(tracked[i].people, SizeIs(1));
+    EXPECT_EQ(tracked[i].people[0].id, 1);
+    EXPECT_GT(iou(tracked[i].people[0].box, truth[i].people[0].box), 0.7);
+  }
+}
+
+TEST(Lookahead, NeverGivesAnIdTwiceInAFrame) {
+  for (unsigned seed = 1; seed <= 4; ++seed) {
+    const Frames frames =
+        as_detected(synthetic_scene({.people = 12, .rate = 10, .seed = seed}), {0.1F, 0.4F, seed});
+    for (const Frame& frame : track(frames, {.lookahead = 1s})) {
+      std::set<uint64_t> ids;
+      for (const Person& person : frame.people) EXPECT_TRUE(!person.id || ids.insert(person.id).second);
+    }
+  }
+}
+
+TEST(Gallery, IsBoundedAndDoubtsLookalikes) {
+  const auto looks = [](const Embedding& vector) {
+    Appearance appearance;
+    for (const double time : {0, 1}) appearance.add_own(unit_embedding(vector), time, 1);
+    return appearance;
+  };
+  Gallery gallery;
+  gallery.remember({1, 1, looks({1, 0})});
+  gallery.remember({2, 1, looks({0, 1})});
+  ASSERT_TRUE(gallery.recognise(looks({1, 0.1F}), 5));
+  EXPECT_EQ(gallery.recognise(looks({1, 0.1F}), 5)->id, 1);
+  EXPECT_FALSE(gallery.recognise(looks({1, 0.1F}), 0.5)) << "they were seen together";
+  for (uint64_t id = 3; id < 1000; ++id) gallery.remember({id, 1, looks({1, 0})});
+  EXPECT_FALSE(gallery.recognise(looks({1, 0}), 5));
+  EXPECT_EQ(gallery.size(), Gallery::capacity);
+}
+
+TEST(Smoothing, SteadiesTheStillAndKeepsUpWithTheFast) {
+  const Box box{0, 0, 80, 200};
+  std::mt19937 random(1);
+  std::normal_distribution<float> noise(0, 1.5F);
+  Pose raw = walking_pose(box), smoothed = raw;
+  float raw_travel = 0, smoothed_travel = 0;
+  for (int i = 0; i < 100; ++i) {
+    Pose measured = walking_pose(box);
+    for (Joint& joint : measured) joint.x += noise(random);
+    const Pose next = smooth(smoothed, measured, box, {}, 1.0 / 30, 0.5F);
+    raw_travel += std::abs(measured[0].x - std::exchange(raw, measured)[0].x);
+    smoothed_travel += std::abs(next[0].x - std::exchange(smoothed, next)[0].x);
+  }
+  EXPECT_LT(smoothed_travel, raw_travel / 3);
+
+  raw[joint::left_wrist].y -= 30;
+  EXPECT_NEAR(smooth(smoothed, raw, box, {}, 1.0 / 30, 0.5F)[joint::left_wrist].y, raw[joint::left_wrist].y,
+              0.01);
+}
+
+}  // namespace
+}  // namespace followspot
