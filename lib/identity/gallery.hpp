@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "identity/appearance.hpp"
+#include "identity/portrait.hpp"
 
 namespace followspot {
 
@@ -13,18 +13,19 @@ class Gallery {
 
   struct Entry {
     uint64_t id;
-    double last_seen;
-    Appearance appearance;
+    double first_seen, last_seen;
+    Portrait portrait;
+    float rival_similarity = 0;  // the most that someone who was there at the same time resembled them
   };
 
-  // Replaces any entry with that id. When full, drops the oldest.
+  // Replaces any entry with that id, unless the portrait shows too little. When full, drops the oldest.
   void remember(Entry entry);
   void forget(uint64_t id);
   void forget_before(double time);
   size_t size() const { return entries_.size(); }
 
-  // Who a newcomer, first seen at `born`, is beyond reasonable doubt; or null.
-  const Entry* recognise(const Appearance& newcomer, double born) const;
+  // Who a newcomer is beyond reasonable doubt; or null.
+  const Entry* recognise(const Entry& newcomer) const;
 
  private:
   std::deque<Entry> entries_;

@@ -35,7 +35,9 @@ std::vector<Person*> EmbeddingScheduler::choose(std::vector<Person>& people, dou
       claims.push_back({clear || !person.tracklet || interval == 0 ? newcomer : 2, &person, clear});
     } else {
       // Stepping out from behind someone is the moment when a swap can be undone.
-      const double haste = clear ? (last->second.clear ? 1 : 8) : 2;
+      // So is coming wholly into the picture the moment when someone can be recognised.
+      const bool changed = !last->second.clear || person.box.height > 1.25F * last->second.height;
+      const double haste = clear ? (changed ? 8 : 1) : 2;
       claims.push_back({haste * (now - last->second.time) / interval, &person, clear});
     }
   }
@@ -50,7 +52,7 @@ std::vector<Person*> EmbeddingScheduler::choose(std::vector<Person>& people, dou
   for (const auto& [urgency, person, clear] : claims) {
     if (urgency < 1 || (urgency < newcomer && credit_ < 1)) break;
     chosen.push_back(person);
-    last_embeddings[person->tracklet] = {now, clear};
+    last_embeddings[person->tracklet] = {now, clear, person->box.height};
     --credit_;
   }
   last_embeddings_ = std::move(last_embeddings);

@@ -19,6 +19,7 @@ class EmbeddingScheduler {
   struct LastEmbedding {
     double time;
     bool clear;  // nobody else overlapped the person
+    float height;
   };
 
   std::map<uint64_t, LastEmbedding> last_embeddings_;  // by tracklet

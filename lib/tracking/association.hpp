@@ -4,6 +4,7 @@
 
 #include "core/frame.hpp"
 #include "identity/appearance.hpp"
+#include "identity/portrait.hpp"
 #include "tracking/history.hpp"
 
 // The interface between the track life cycle, which all trackers share, and their data association.
@@ -18,10 +19,12 @@ struct Track {
   float evidence = 0;     // that it is a person
   int memory = 0;         // where the associator keeps its own state for this track; 0 for nowhere
   bool in_view = false;   // it was given out for the last analysed frame
+  bool returned = false;  // the gallery knew it
   bool replaced = false;  // a newer track has taken over its id
 
   History history;
-  Appearance appearance;
+  Appearance appearance;     // lately, for the associator
+  Portrait portrait;         // at its best, for the gallery
   std::optional<Pose> pose;  // the last that was estimated, placed in the last box
   Person shown;              // as last given out from a match, smoothed
 

@@ -30,7 +30,7 @@ void Lookahead::add(Frame frame, double now) {
 
 void Lookahead::mend(const Sighting& from, const Sighting& to) {
   for (auto& [frame, time] : held_ | std::views::reverse) {
-    if (time <= from.time && from.person.id) break;
+    if (time <= from.time && from.person.id == to.person.id) break;
     // Someone who has come back may have been predicted elsewhere, under the same id.
     const bool present = find_tracklet(frame, to.person.tracklet);
     const auto is_stand_in = [&](const Person& other) {

@@ -7,8 +7,8 @@
 
 namespace followspot {
 
-// Holds tracked frames back, and mends them with what later frames show: a track gets its id from its first
-// frame, and a gap gets the path between its two ends.
+// Holds tracked frames back, and mends them with what later frames show: a track gets its final id from its
+// first frame, and a gap gets the path between its two ends.
 class Lookahead {
  public:
   explicit Lookahead(Time delay) : delay_(to_seconds(delay)) {}

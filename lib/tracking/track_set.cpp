@@ -11,6 +11,7 @@ namespace {
 constexpr float least_presence = 0.4F;       // to be worth showing
 constexpr float evidence_to_confirm = 0.5F;  // presence above that, summed over the hits
 constexpr float presence_to_stay = 0.3F;     // lower, so that someone doubtful does not flicker
+constexpr int embeddings_to_decide = 8;
 
 bool is_absurd(const Person& person) {
   const auto [x, y, width, height] = person.box;
@@ -38,6 +39,11 @@ float clarity(const Person& person, const std::vector<Person>& people) {
       covered = std::max(covered, coverage(person.box, other.box));
   }
   return 1 - covered;
+}
+
+Gallery::Entry gallery_entry(const Track& track) {
+  return {track.id, track.born, track.history.last().time, track.portrait,
+          track.appearance.rival_similarity()};
 }
 
 }  // namespace
@@ -100,8 +106,14 @@ Frame TrackSet::finish(const Association& association) {
   const std::vector<TrackUpdate> updates = add_births(association);
   for (size_t i = 0; i < tracks_.size(); ++i) apply(tracks_[i], updates[i]);
   compare_appearances(updates);
-  for (Track& track : tracks_) {
-    if (deserves_id(track)) confirm(track);
+  for (size_t i = 0; i < tracks_.size(); ++i) {
+    // Someone who walks in is seldom clear at first, so the gallery is asked again at their next few
+    // embeddings.
+    Track& track = tracks_[i];
+    const bool embedded = updates[i].detection >= 0 && frame_.people[updates[i].detection].embedding;
+    const bool open =
+        track.confirmed() && !track.returned && track.portrait.samples() <= embeddings_to_decide;
+    if (deserves_id(track) || (open && embedded)) identify(track);
   }
   frame_.people = choose_shown(updates);
   // A carried frame leaves out doubtful people, so only the detector can miss a newcomer.
@@ -139,7 +151,7 @@ void TrackSet::apply(Track& track, const TrackUpdate& update) {
     if (track.confirmed() && track.misses > 0) gallery_.forget(track.id);
     observe(track, update);
   } else if (++track.misses == 1 && track.confirmed() && options_.memory > Time(0)) {
-    gallery_.remember({track.id, track.history.last().time, track.appearance});
+    gallery_.remember(gallery_entry(track));
   }
 }
 
@@ -198,8 +210,12 @@ void TrackSet::observe(Track& track, const TrackUpdate& update) const {
         transformed(*track.shown.pose, Affine::translation(shown.box.centre() - track.shown.box.centre()));
     for (Joint& joint : *shown.pose) joint.confidence *= float(std::exp(-elapsed));
   }
-  if (detection.embedding)
-    track.appearance.add_own(detection.embedding, now(), clarity(detection, frame_.people));
+  if (detection.embedding) {
+    const float clear = clarity(detection, frame_.people);
+    track.appearance.add_own(detection.embedding, now(), clear);
+    if (clear > 0.7F)
+      track.portrait.add(*detection.embedding, Portrait::framing_of(detection, frame_.viewport));
+  }
 
   track.shown = std::move(shown);
   track.misses = 0;
@@ -223,13 +239,19 @@ void TrackSet::compare_appearances(std::span<const TrackUpdate> updates) {
   }
 }
 
-void TrackSet::confirm(Track& track) {
-  const Gallery::Entry* known = gallery_.recognise(track.appearance, track.born);
-  const uint64_t id = known ? known->id : ++last_id_;
-  if (known) {
-    track.appearance = known->appearance;
-    gallery_.forget(id);
+void TrackSet::identify(Track& track) {
+  if (const Gallery::Entry* known = gallery_.recognise(gallery_entry(track))) {
+    track.portrait.merge(known->portrait);
+    track.returned = true;
+    give_id(track, known->id);
+    gallery_.forget(track.id);
+  } else if (!track.confirmed()) {
+    give_id(track, ++last_id_);
   }
+}
+
+void TrackSet::give_id(Track& track, uint64_t id) {
+  if (track.confirmed()) events_.push_back({TrackEvent::ended, track.id, frame_.stamp.time});
   // If the old track is still being sought, this one takes its place, and the id has never ended.
   if (const auto old = std::ranges::find(tracks_, id, &Track::id); old != tracks_.end()) {
     old->id = 0;

@@ -52,7 +52,8 @@ class TrackSet {
   void observe(Track& track, const TrackUpdate& update) const;
   void compare_appearances(std::span<const TrackUpdate> updates);
   bool deserves_id(const Track& track) const;
-  void confirm(Track& track);
+  void identify(Track& track);
+  void give_id(Track& track, uint64_t id);
   std::vector<Person> choose_shown(std::span<const TrackUpdate> updates);
   void retire_if(const std::function<bool(const Track&)>& is_over);
   Person predicted(const Track& track, const Box& box) const;

@@ -217,21 +217,58 @@ TEST(Lookahead, NeverGivesAnIdTwiceInAFrame) {
   }
 }
 
+Gallery::Entry seen_as(const std::vector<Embedding>& embeddings, uint64_t id, double time,
+                       Portrait::Framing framing = Portrait::Framing::whole) {
+  Gallery::Entry entry{id, time, time};
+  for (const Embedding& embedding : embeddings) entry.portrait.add(*unit_embedding(embedding), framing);
+  return entry;
+}
+
 TEST(Gallery, IsBoundedAndDoubtsLookalikes) {
-  const auto looks = [](const Embedding& vector) {
-    Appearance appearance;
-    for (const double time : {0, 1}) appearance.add_own(unit_embedding(vector), time, 1);
-    return appearance;
-  };
   Gallery gallery;
-  gallery.remember({1, 1, looks({1, 0})});
-  gallery.remember({2, 1, looks({0, 1})});
-  ASSERT_TRUE(gallery.recognise(looks({1, 0.1F}), 5));
-  EXPECT_EQ(gallery.recognise(looks({1, 0.1F}), 5)->id, 1);
-  EXPECT_FALSE(gallery.recognise(looks({1, 0.1F}), 0.5)) << "they were seen together";
-  for (uint64_t id = 3; id < 1000; ++id) gallery.remember({id, 1, looks({1, 0})});
-  EXPECT_FALSE(gallery.recognise(looks({1, 0}), 5));
+  gallery.remember(seen_as({{1, 0}, {1, 0}}, 1, 1));
+  gallery.remember(seen_as({{0, 1}, {0, 1}}, 2, 1));
+  ASSERT_TRUE(gallery.recognise(seen_as({{1, 0.1F}}, 0, 5)));
+  EXPECT_EQ(gallery.recognise(seen_as({{1, 0.1F}}, 0, 5))->id, 1);
+  EXPECT_FALSE(gallery.recognise(seen_as({{1, 0.1F}}, 0, 0.5))) << "they were seen together";
+  for (uint64_t id = 3; id < 1000; ++id) gallery.remember(seen_as({{1, 0}, {1, 0}}, id, 1));
+  EXPECT_FALSE(gallery.recognise(seen_as({{1, 0}}, 0, 5)));
   EXPECT_EQ(gallery.size(), Gallery::capacity);
+}
+
+TEST(Gallery, OnlySomeoneWhoVariedMayComeBackDifferent) {
+  const Gallery::Entry similar = seen_as({{0.85F, 0.53F, 0}}, 0, 5);
+  Gallery steady, varied;
+  steady.remember(seen_as({{1, 0, 0.1F}, {1, 0, -0.1F}}, 1, 1));
+  varied.remember(seen_as({{1, 0, 0.5F}, {1, 0, -0.5F}}, 1, 1));
+  EXPECT_FALSE(steady.recognise(similar));
+  EXPECT_TRUE(varied.recognise(similar));
+}
+
+// Person 1 twice, five seconds apart, and cut down to a head for the first `head_frames` of each visit.
+Frames two_visits(size_t head_frames, size_t frames_each) {
+  Frames frames = as_detected(synthetic_scene({.people = 1, .seconds = 14, .rate = 10}));
+  const size_t second = frames_each + 50;
+  hide(frames, "1", frames_each, second);
+  frames.resize(second + frames_each);
+  for (size_t i = 0; i < head_frames; ++i) {
+    for (const size_t start : {size_t{0}, second}) {
+      for (Joint& joint : std::span(*frames[start + i].people[0].pose).subspan(joint::left_shoulder))
+        joint.confidence = 0;
+    }
+  }
+  return frames;
+}
+
+TEST(Tracking, AHeadStandsForNobodyInTheGallery) {
+  EXPECT_THAT(ids_by_person(track(two_visits(10, 10))).at("1"), SizeIs(2));
+}
+
+TEST(Tracking, SomeoneWhoComesBackHeadFirstGetsTheirIdOnceTheyAreInView) {
+  const Frames online = track(two_visits(8, 40));
+  EXPECT_TRUE(find_id(online[95], 2));
+  EXPECT_TRUE(find_id(online[99], 1));
+  EXPECT_THAT(ids_by_person(track(two_visits(8, 40), {.lookahead = 1s})).at("1"), testing::ElementsAre(1));
 }
 
 TEST(Smoothing, SteadiesTheStillAndKeepsUpWithTheFast) {
