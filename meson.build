@@ -34,6 +34,7 @@ foreach variable, name : {
   set_variable(variable + '_dep', dependency(name, include_type: 'system'))
 endforeach
 threads_dep = dependency('threads')
+uv_dep = dependency('libuv', version: '>= 1.51', include_type: 'system')
 
 gst_dep = []
 foreach name : ['', '-base', '-video', '-analytics']

@@ -42,6 +42,7 @@ requirements:
     - libcurl
     - libsoup
     - libarchive
+    - libuv
     - zlib  # this and expat, for pkg-config
     - expat
   # Beyond the libraries that are linked, which bring themselves.

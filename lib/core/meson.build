@@ -13,7 +13,7 @@ core_dep = declare_dependency(
     'progress.cpp',
     'text.cpp',
     'workers.cpp',
-    dependencies: needs,
+    dependencies: [needs, uv_dep],
   ),
   dependencies: needs,
 )

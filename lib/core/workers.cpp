@@ -1,21 +1,27 @@
 #include "core/workers.hpp"
 
-#include <sched.h>
+#include <uv.h>
 
 #include <algorithm>
+#include <charconv>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
 #include <thread>
 #include <vector>
 
+#include "core/error.hpp"
+#include "core/text.hpp"
+
 namespace followspot {
 namespace {
+
+constexpr int max_threads = 1024;
 
 class Pool {
  public:
   Pool() {
-    for (int i = 0; i < core_count(); ++i) std::thread([this] { work(); }).detach();
+    for (int i = core_count(); i > 0; --i) std::thread([this] { work(); }).detach();
   }
 
   std::vector<std::future<void>> submit(const Jobs& jobs) {
@@ -53,8 +59,16 @@ Pool& pool() {
 }  // namespace
 
 int core_count() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  const char* setting = std::getenv("FOLLOWSPOT_THREADS");
+  const std::string_view text = setting ? setting : "";
+  if (text.empty()) return int(uv_available_parallelism());  // within the affinity and a cgroup's quota
+  int count = 0;
+  const char* end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, count).ptr != end || count < 1 || count > max_threads) {
+    throw Error("FOLLOWSPOT_THREADS is {}, but must be a whole number from 1 to {}", excerpt(text),
+                max_threads);
+  }
+  return count;
 }
 
 void run_on_workers(const Jobs& jobs) {

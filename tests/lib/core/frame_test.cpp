@@ -73,5 +73,16 @@ TEST(Workers, RunEveryJobAndPassOnAFailure) {
   EXPECT_THAT(done, testing::Each(1));
 }
 
+TEST(Workers, TheirNumberCanBeSet) {
+  setenv("FOLLOWSPOT_THREADS", "37", 1);
+  EXPECT_EQ(core_count(), 37);
+  for (const char* bad : {"0", "-1", "2.5", "many", "99999999999"}) {
+    setenv("FOLLOWSPOT_THREADS", bad, 1);
+    EXPECT_ERROR(core_count(), "FOLLOWSPOT_THREADS is");
+  }
+  unsetenv("FOLLOWSPOT_THREADS");
+  EXPECT_THAT(core_count(), testing::AllOf(testing::Ge(1), testing::Le(std::thread::hardware_concurrency())));
+}
+
 }  // namespace
 }  // namespace followspot
