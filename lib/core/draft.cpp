@@ -17,14 +17,26 @@ int create(const fs::path& path) {
   return descriptor >= 0 && close(descriptor) == 0 ? 0 : errno;
 }
 
-// Failures name `output`, which is what the user asked for.
-fs::path create_unused(const fs::path& name, const fs::path& output) {
-  fs::path path = name;
+// STEM + `ending` in the same folder, with the stem shortened where the file system demands it.
+fs::path with_ending(const fs::path& name, const std::string& ending) {
+  const long limit = pathconf((name.parent_path() / ".").c_str(), _PC_NAME_MAX);
+  std::string stem = name.stem();
+  if (const long room = limit - std::ssize(ending); room > 0 && std::ssize(stem) > room) {
+    size_t size = room;
+    while (size > 0 && (stem[size] & 0xC0) == 0x80) --size;  // not inside a UTF-8 character
+    stem.resize(size);
+  }
+  return name.parent_path() / (stem + ending);
+}
+
+// Tries STEM + `mark` + `extension`, and then with _2, _3... after the mark.
+fs::path create_unused(const fs::path& name, const std::string& mark, const std::string& extension) {
+  fs::path path = mark.empty() ? name : with_ending(name, mark + extension);
   for (int count = 2; const int code = create(path); ++count) {
     if (code == ENOENT)
-      throw Error("cannot write {}: there is no folder {}", output.string(), name.parent_path().string());
-    if (code != EEXIST) fail_to_write(output, code);
-    path.replace_filename(std::format("{}_{}{}", name.stem().string(), count, name.extension().string()));
+      throw Error("cannot write {}: there is no folder {}", name.string(), name.parent_path().string());
+    if (code != EEXIST) fail_to_write(name, code);
+    path = with_ending(name, std::format("{}_{}{}", mark, count, extension));
   }
   return path;
 }
@@ -42,20 +54,22 @@ void fail_to_write(const fs::path& name, int code) {
   throw Error("cannot write {}: {}", name.string(), std::generic_category().message(code));
 }
 
-fs::path create_unused(const fs::path& name) { return create_unused(name, name); }
+fs::path create_unused(const fs::path& name) { return create_unused(name, "", name.extension()); }
 
 Draft::Draft(fs::path name) : name_(std::move(name)) {
   if (name_.empty()) return;
   const std::string extension = name_.extension();  // it chooses the format, whatever a link points to
-  std::error_code ignored;  // creating the file reports the same fault better; and not all have permissions
-  const fs::file_status earlier = fs::status(name_, ignored);
+  std::error_code error;
+  const fs::file_status earlier = fs::status(name_, error);
+  // Creating the draft reports any other fault, but its own name always fits.
+  if (error == std::errc::filename_too_long) fail_to_write(name_, error.value());
   if (exists(earlier)) {
     if (!is_regular_file(earlier)) throw Error("cannot write {}: it is not a regular file", name_.string());
     if (access(name_.c_str(), W_OK) != 0) fail_to_write(name_, errno);
     if (is_symlink(name_)) name_ = canonical(name_);
   }
-  path_ = create_unused(fs::path(name_).replace_extension(".partial" + extension), name_);
-  if (exists(earlier)) permissions(path_, earlier.permissions(), ignored);
+  path_ = create_unused(name_, ".partial", extension);
+  if (exists(earlier)) permissions(path_, earlier.permissions(), error);  // not all file systems have them
 }
 
 Draft::~Draft() {
