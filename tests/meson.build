@@ -40,6 +40,7 @@ foreach name, needs : {
   'lib/core/geometry': [],
   'lib/evaluation/metrics': [evaluation_dep],
   'lib/image/picture': [],
+  'lib/io/player': [io_dep],
   'lib/io/track_file': [io_dep],
   'lib/io/track_reader': [io_dep],
   'lib/perception/detection': [perception_dep],
@@ -52,6 +53,7 @@ foreach name, needs : {
   'web/server': [web_dep],
 
   'gst/elements/files': [io_dep],
+  'gst/elements/filters': [],
   'gst/elements/gatedtrack': [],
   'gst/elements/meta': [],
   'gst/elements/posedetect': [],

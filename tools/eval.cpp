@@ -101,10 +101,10 @@ void print_table(const std::string& title, const Json& report, std::initializer_
   if (sequences.size() > 1) print_row("combined", report["combined"]);
 }
 
-void mention(const std::vector<std::string>& names, std::string_view lack) {
+void mention(const std::vector<std::string>& names, std::string_view what) {
   if (names.empty()) return;
   constexpr size_t most = 3;
-  std::cerr << "followspot: left out for lack of " << lack << ": " << joined(std::views::take(names, most));
+  std::cerr << "followspot: " << what << ": " << joined(std::views::take(names, most));
   if (names.size() > most) std::cerr << " and " << names.size() - most << " more";
   std::cerr << '\n';
 }
@@ -123,8 +123,9 @@ void run(const Options& options) {
         {"HOTA", "DetA", "AssA", "LocA", "MOTA", "MOTP", "IDF1", "IDSW", "Frag", "MT", "ML", "FP", "FN"});
     print_table("Keypoints", all["keypoints"], {"HOTA", "DetA", "AssA", "LocA", "FragA", "MOTA", "mAP"});
   }
-  mention(evaluation.without_results, "results");
-  mention(evaluation.without_truth, "ground truth");
+  mention(evaluation.without_results, "left out for lack of results");
+  mention(evaluation.without_truth, "left out for lack of ground truth");
+  mention(evaluation.empty_results, "nobody to score in");
 }
 
 }  // namespace

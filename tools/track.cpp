@@ -6,6 +6,7 @@
 #include "element_driver.hpp"
 #include "io/sequence.hpp"
 #include "io/track_file.hpp"
+#include "messages.hpp"
 
 namespace followspot {
 namespace {
@@ -35,7 +36,11 @@ void track(const Request& request) {
       {element, "lookahead", std::to_string(from_seconds(request.lookahead).count())}};
   std::ranges::transform(request.overrides, std::back_inserter(settings), parse_override);
   TrackWriter writer(request.tracks);
-  ElementDriver driver(element, settings, [&](const Frame& frame) { writer.write(frame); });
+  bool anyone = false;
+  ElementDriver driver(element, settings, [&](const Frame& frame) {
+    anyone |= !frame.people.empty();
+    writer.write(frame);
+  });
   driver.start();
   Progress progress(request.detections.filename(), "frames");
   if (folder) {
@@ -53,6 +58,7 @@ void track(const Request& request) {
   }
   driver.finish();
   writer.finish();
+  if (!anyone) report(source, "there is nobody in it to track");
 }
 
 }  // namespace

@@ -2,10 +2,10 @@
 //
 //   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! poseoverlay ! videoconvert
 //     ! autovideosink
+#include "elements/detection/skip_policy.hpp"
 #include "elements/elements.hpp"
 #include "inference/fair_semaphore.hpp"
 #include "perception/pose_finder.hpp"
-#include "support/analytics.hpp"
 #include "support/filter.hpp"
 #include "support/mapped_picture.hpp"
 #include "support/output_queue.hpp"
@@ -16,11 +16,17 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int64_t max_pictures_ahead = 24, max_bytes_ahead = 80 << 20;
+constexpr int64_t max_bytes_waiting = 1 << 30;  // for a sink, on a live source
+
+// When the user is told of frames without inference, and how often at most.
+constexpr Time long_unanalysed = 1s, warning_interval = 1min;
 
 struct Settings : FinderOptions {
   std::string stream_id;
   Time latency = 200ms;
 };
+
+void check_polygons(const Settings& settings) { const RegionMask checked(settings); }
 
 PropertyTable properties() {
   return Properties<Settings>()
@@ -69,10 +75,10 @@ PropertyTable properties() {
            "Only people whose feet are in one of these polygons: 'x,y x,y x,y; ...' in pixels of the upright "
            "picture, or in fractions of it",
            &Settings::region)
-      .live()
+      .live(check_polygons)
       .add("exclude", "Nobody whose feet are in one of these polygons, written as for region",
            &Settings::exclude)
-      .live()
+      .live(check_polygons)
       .add("min-height", "Nobody whose box is lower than this many pixels", &Settings::min_height, 0, 16384)
       .live();
 }
@@ -88,6 +94,10 @@ class PoseDetect : public Filter {
   explicit PoseDetect(Element& element) : PoseDetect(element, element.settings<Settings>()) {}
 
   GstFlowReturn process(Owned<GstBuffer> buffer) override {
+    // The finder's pictures must all be finished on one thread or the other.
+    if (std::exchange(was_live_, stream().is_live()) != stream().is_live()) {
+      if (const GstFlowReturn flow = drain(); flow != GST_FLOW_OK) return flow;
+    }
     if (stream().is_live()) return process_live(std::move(buffer));
     auto rest = [this, pending = begin(std::move(buffer))]() mutable {
       Frame frame = complete(pending);
@@ -106,16 +116,19 @@ class PoseDetect : public Filter {
   }
 
   void restart() override {
-    output_.restart();
+    output_.drain();
+    overdue_lateness_ = Time(0);
     finder_.restart();
   }
 
   Time latency() const override { return latency_; }
   int buffers_held() const override { return read_ahead_; }
-  bool hold(GstEvent* /*event*/) override { return drain(), false; }  // it follows the pictures before it
-  void drain() override { output_.drain(); }
+  bool hold(GstEvent* event) override { return output_.add(event); }
+  GstFlowReturn drain() override { return output_.drain(); }
 
  private:
+  using Clock = FairSemaphore::Clock;
+
   struct Pending {
     Owned<GstBuffer> buffer;
     Stamp stamp;
@@ -128,33 +141,57 @@ class PoseDetect : public Filter {
         finder_(settings),
         stream_id_(settings.stream_id.empty() ? adopt(gst_element_get_name(element.object())).get()
                                               : settings.stream_id),
-        latency_(settings.latency) {
+        latency_(settings.latency),
+        policy_(settings.latency) {
     GST_INFO_OBJECT(element.object(), "using %s", finder_.describe().c_str());
   }
 
-  // A third of the delay is left for the elements downstream. A frame that is on time is always analysed, or
-  // networks that are slower than the whole delay would never run.
-  bool has_time() {
+  GstFlowReturn process_live(Owned<GstBuffer> buffer) {
+    const auto arrival = Clock::now();
     const Time lateness = stream().lateness();
-    least_lateness_ = std::min(least_lateness_ + stream().frame_duration() / 50, lateness);
-    const bool no_backlog = lateness < std::max(least_lateness_, Time(0)) + stream().frame_duration() / 2;
-    return no_backlog || lateness + cost_ < latency_ * 2 / 3;
+    Frame frame{.stamp = stream().stamp(), .state = FrameState::skipped};
+    frame.set_size(stream().info().width, stream().info().height);
+    if (policy_.has_time(std::max(lateness, overdue_lateness_.load()), stream().frame_duration()) &&
+        semaphore_.try_acquire()) {
+      Pending pending = begin(std::move(buffer));
+      frame = complete(pending);
+      buffer = std::move(pending.buffer);
+      semaphore_.release();
+      policy_.analysis_took(Clock::now() - arrival);
+    }
+    report_skipping(frame);
+    return push_live(std::move(buffer), std::move(frame), arrival - lateness);
   }
 
-  GstFlowReturn process_live(Owned<GstBuffer> buffer) {
-    drain();
-    if (!has_time() || !semaphore_.try_acquire()) {
-      Frame skipped{.stamp = stream().stamp(), .state = FrameState::skipped};
-      skipped.set_size(stream().info().width, stream().info().height);
-      return push_with(std::move(buffer), std::move(skipped));
+  // A sink that synchronises blocks until the whole latency has passed. If that held up this thread, every
+  // later frame would arrive with its time already spent. `due` is when upstream should have delivered the
+  // frame.
+  GstFlowReturn push_live(Owned<GstBuffer> buffer, Frame frame, Clock::time_point due) {
+    const Time allowed = stream().time_until_shown();
+    if (allowed <= 0s) {
+      overdue_lateness_ = Time(0);
+      const GstFlowReturn flow = drain();
+      return flow == GST_FLOW_OK ? push_with(std::move(buffer), std::move(frame)) : flow;
     }
-    const auto start = FairSemaphore::Clock::now();
-    Pending pending = begin(std::move(buffer));
-    Frame frame = complete(pending);
-    semaphore_.release();
-    const Time taken = FairSemaphore::Clock::now() - start;
-    cost_ = std::max(taken, (3 * cost_ + taken) / 4);
-    return push_with(std::move(pending.buffer), std::move(frame));
+    auto task = [this, due, allowed, buffer = std::move(buffer), frame = std::move(frame)]() mutable {
+      const Time lateness = Clock::now() - due;
+      overdue_lateness_ = lateness > allowed ? lateness : Time(0);
+      return push_with(std::move(buffer), std::move(frame));
+    };
+    const int64_t waiting = allowed / std::max<Time>(stream().frame_duration(), 1ms);
+    return output_.add(OutputQueue::Task(std::move(task)),
+                       std::min(waiting, max_bytes_waiting / int64_t(stream().info().size)) + 2);
+  }
+
+  void report_skipping(const Frame& frame) {
+    if (frame.state != FrameState::skipped) return skipping_since_.reset();
+    const Time now = frame.stamp.time;
+    if (!skipping_since_) skipping_since_ = now;
+    if (now - *skipping_since_ < long_unanalysed || (warned_at_ && abs(now - *warned_at_) < warning_interval))
+      return;
+    warned_at_ = now;
+    warn(std::format("no frame of {} has been analysed for {:.1f} s, because the machine cannot keep up",
+                     stream_id_, to_seconds(now - *skipping_since_)));
   }
 
   Pending begin(Owned<GstBuffer> buffer) {
@@ -174,7 +211,7 @@ class PoseDetect : public Filter {
 
   GstFlowReturn push_with(Owned<GstBuffer> buffer, Frame frame) {
     frame.stream = stream_id_;
-    remove_frames(buffer.get());
+    remove_people(buffer.get());
     add_frame(buffer.get(), std::move(frame));
     return push(std::move(buffer));
   }
@@ -191,10 +228,13 @@ class PoseDetect : public Filter {
   const std::string stream_id_;
   const Time latency_;
   FairSemaphore::Client semaphore_{live_semaphore()};
-  Time cost_{0};                            // of analysing a frame, lately
-  Time least_lateness_ = 1h;                // lately: a delay that skipping cannot cure, such as a decoder's
-  int read_ahead_ = 0;                      // in pictures
-  OutputQueue output_{element().object()};  // last, since its thread uses the rest
+  SkipPolicy policy_;
+  std::atomic<Time> overdue_lateness_{
+      Time(0)};  // of the last frame to leave, if that was too late for the sink
+  std::optional<Time> skipping_since_, warned_at_;
+  bool was_live_ = false;
+  int read_ahead_ = 0;                  // in pictures
+  OutputQueue output_{base()->srcpad};  // last, since its thread uses the rest
 };
 
 }  // namespace

@@ -31,7 +31,12 @@ class PoseExport : public Filter {
       : Filter(element), announced_(location(element)), recorder_(announced_) {}
 
   GstFlowReturn process(Owned<GstBuffer> buffer) override {
-    for (const Frame& frame : upright_frames(checked_frames(buffer.get()), stream())) record(frame);
+    if (const std::optional<int64_t> number = number_to_write()) {
+      for (Frame& frame : upright_frames(checked_frames(buffer.get()), stream())) {
+        frame.stamp.number = *number;
+        record(frame);
+      }
+    }
     return push(std::move(buffer));
   }
 
@@ -41,9 +46,41 @@ class PoseExport : public Filter {
     } else {
       recorder_.finish();
     }
+    written_.reset();
   }
 
  private:
+  // The frames in the file since it last passed any over.
+  struct Written {
+    Time from, to;  // elapsed
+    int64_t last_number;
+  };
+
+  // A file holds each frame once, in order. After a seek back, frames that it has already are passed over,
+  // and any others start a file of their own.
+  std::optional<int64_t> number_to_write() {
+    const VideoPosition& now = stream().counter().position();
+    if (base()->segment.rate * base()->segment.applied_rate < 0) {
+      if (!std::exchange(warned_, true)) warn("frames that play backwards are not written to the track file");
+      return std::nullopt;
+    }
+    const Time half = now.duration / 2;
+    if (written_ && stream().counter().sought()) {
+      repeating_ = now.elapsed < written_->to + half;
+      if (now.elapsed > written_->to + 3 * half) written_->from = now.elapsed;
+      if (repeating_ && (now.elapsed < written_->from - half || !stream().is_seekable())) {
+        recorder_.abandon();
+        written_.reset();
+      }
+    }
+    repeating_ = repeating_ && written_ && now.elapsed < written_->to + half;
+    if (repeating_) return std::nullopt;
+    if (!written_) written_ = {now.elapsed, now.elapsed, -1};
+    written_->to = now.elapsed;
+    // At a variable frame rate, the number after a seek is an estimate.
+    return written_->last_number = std::max(now.number, written_->last_number + 1);
+  }
+
   static std::string location(const Element& element) {
     std::string location = element.settings<Settings>().location;
     if (location.empty()) throw Error("poseexport needs a location, such as tracks.jsonl");
@@ -59,7 +96,9 @@ class PoseExport : public Filter {
 
   std::filesystem::path announced_;  // where the user expects the data
   Recorder recorder_;
-  ErrorWatch errors_{element().object()};
+  ErrorWatch errors_{base()->sinkpad};
+  std::optional<Written> written_;
+  bool repeating_ = false, warned_ = false;
 };
 
 }  // namespace

@@ -18,7 +18,8 @@ PropertyTable properties() {
   return Properties<Settings>()
       .add("location",
            "File to read: .txt (MOTChallenge), .json (PoseTrack), .csv or .jsonl. Frames are matched by "
-           "number, and coordinates are rescaled if the file states another picture size",
+           "time, or by number if the file has no times, and coordinates are rescaled if the file states "
+           "another picture size",
            &Settings::location)
       .add("stream-id", "Name for the stream, in place of the file's", &Settings::stream_id);
 }
@@ -29,20 +30,26 @@ class PoseImport : public Filter {
       : Filter(element), settings_(checked(element.settings<Settings>())), player_(settings_.location) {}
 
   GstFlowReturn process(Owned<GstBuffer> buffer) override {
-    if (std::exchange(jumped_, false)) find_place();
-    remove_frames(buffer.get());
-    std::vector<Frame> frames = player_.at(number_++);
+    if (player_.is_empty() && !std::exchange(warned_, true))
+      warn(std::format("{} is empty, so no frame has any people", settings_.location));
+    VideoPosition position = stream().counter().position();
+    // A frame that lasts long, because the next ones were never recorded, is no reason to match loosely.
+    if (stream().info().fps_n > 0) position.duration = std::min(position.duration, stream().frame_duration());
+    remove_people(buffer.get());
+    std::vector<Frame> frames = player_.at(position);
     if (frames.size() == 1 && !settings_.stream_id.empty()) frames.front().stream = settings_.stream_id;
     for (Frame& frame : frames) add_frame(buffer.get(), fitted(std::move(frame)));
     return push(std::move(buffer));
   }
 
-  void restart() override { jumped_ = true; }
-
   void finish() override {
-    if (!player_.has_more()) return;
-    GST_ELEMENT_WARNING(element().object(), STREAM, FAILED,
-                        ("%s goes on after the video's last frame", settings_.location.c_str()), (nullptr));
+    if (const std::string mismatch = player_.length_mismatch(); !mismatch.empty())
+      warn(std::format("{} {}", settings_.location, mismatch));
+    // Labels may leave the picture now and then.
+    if (people_outside_ >= 10 && people_outside_ > people_ / 10) {
+      warn(std::format("{} puts {} of its {} boxes outside the picture; is it from a larger video?",
+                       settings_.location, people_outside_, people_));
+    }
   }
 
  private:
@@ -51,27 +58,19 @@ class PoseImport : public Filter {
     return settings;
   }
 
-  // A new stream counts on, as poseexport does. After a seek, the frame's number follows from its time.
-  void find_place() {
-    GstBaseTransform* base = GST_BASE_TRANSFORM(element().object());
-    const auto id = adopt(gst_pad_get_stream_id(base->sinkpad));
-    const std::string stream_id = id ? id.get() : "";
-    const Time now = stream().stamp().time;
-    if (!start_ || start_->stream_id != stream_id) {
-      const bool sought = base->segment.format == GST_FORMAT_TIME && base->segment.time > 0;
-      start_ = {stream_id, number_, sought ? Time(0) : now};
-    }
-    const double frames = to_seconds(now - start_->time) / to_seconds(stream().frame_duration());
-    // A seek into the middle of a frame clips its time, so the number is rounded down.
-    number_ = start_->number + std::max<int64_t>(0, int64_t(frames + 0.1));
-  }
-
   // From the file's upright picture, which may have another size, to the buffer's.
-  Frame fitted(Frame frame) const {
+  Frame fitted(Frame frame) {
     const GstVideoInfo& info = stream().info();
     const Affine upright = stream().upright_from_buffer();
     const Box picture = upright(Box{0, 0, float(info.width), float(info.height)});
-    if (frame.width == 0 || frame.height == 0) frame.set_size(int(picture.width), int(picture.height));
+    if (frame.width == 0 || frame.height == 0) {
+      frame.set_size(int(picture.width), int(picture.height));
+      people_ += std::ssize(frame.people);
+      people_outside_ += std::ranges::count_if(frame.people, [&](const Person& person) {
+        return person.box.x > picture.width || person.box.y > picture.height;
+      });
+    }
+    check_shape(frame, picture);
     transform(frame,
               upright.inverse() * Affine::between({0, 0, float(frame.width), float(frame.height)}, picture));
     frame.width = info.width;
@@ -80,18 +79,21 @@ class PoseImport : public Filter {
     return frame;
   }
 
-  // The first frame of the stream that is flowing.
-  struct Start {
-    std::string stream_id;
-    int64_t number = 0;
-    Time time{0};
-  };
+  // A proxy has the shape of its master, as that is stored or as it is shown, but for rounding.
+  void check_shape(const Frame& frame, const Box& picture) {
+    const auto fits = [&](const Box& box) {
+      return std::abs(std::log(box.width / box.height * float(frame.height) / float(frame.width))) < 0.05F;
+    };
+    const Box shown = (stream().view_from_buffer() * stream().upright_from_buffer().inverse())(picture);
+    if (fits(picture) || fits(shown) || std::exchange(warned_, true)) return;
+    warn(std::format("{} is from a picture of {}x{}, which has another shape than this video's {}x{}",
+                     settings_.location, frame.width, frame.height, picture.width, picture.height));
+  }
 
   Settings settings_;
   Player player_;
-  std::optional<Start> start_;
-  int64_t number_ = 0;  // of the next frame
-  bool jumped_ = true;
+  int64_t people_ = 0, people_outside_ = 0;  // of a file that states no size
+  bool warned_ = false;                      // of an empty file, or of its shape
 };
 
 }  // namespace

@@ -2,7 +2,6 @@
 //
 //   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack
 //     ! poseoverlay names="1=Anna" pick=Anna ! videoconvert ! autovideosink
-#include "core/error.hpp"
 #include "elements/elements.hpp"
 #include "elements/overlay/outputs.hpp"
 #include "render/names_and_picks.hpp"
@@ -54,7 +53,7 @@ PropertyTable properties() {
   table
       .add("names", "Names for ids, as in '1=Anna, 4=Anna, cam2:7=Ben'; ids that share a name share a colour",
            &S::names)
-      .live();
+      .live([](const S& settings) { NamesAndPicks(settings.names, ""); });
   table
       .add("pick", "Ids or names to pick, as in '7' or 'Anna, cam2:7', beside those picked upstream",
            &S::pick)
@@ -133,15 +132,10 @@ class PoseOverlay : public Filter {
         names_and_picks_(settings.names, settings.pick),
         typed_(settings.names, settings.pick) {}
 
-  // A slip of the keyboard must not take a programme off the air.
   void update_names_and_picks(const Settings& settings) {
     if (typed_ == std::pair(settings.names, settings.pick)) return;
     typed_ = {settings.names, settings.pick};
-    try {
-      names_and_picks_ = NamesAndPicks(settings.names, settings.pick);
-    } catch (const Error& error) {
-      GST_ELEMENT_WARNING(element().object(), LIBRARY, SETTINGS, ("%s", error.what()), (nullptr));
-    }
+    names_and_picks_ = NamesAndPicks(settings.names, settings.pick);
   }
 
   std::vector<Frame> frames_in_view(GstBuffer* buffer) const {

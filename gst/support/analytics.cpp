@@ -2,77 +2,187 @@
 
 #include <gst/analytics/analytics.h>
 
+#include "core/assignment.hpp"
 #include "meta/pose_meta.hpp"
 
 namespace followspot {
 namespace {
 
-std::vector<GstAnalyticsODMtd> detections_in(GstAnalyticsRelationMeta* meta) {
-  std::vector<GstAnalyticsODMtd> detections;
+using Meta = GstAnalyticsRelationMeta;
+
+constexpr GstClockTime longest_absence = 2 * 3600 * GST_SECOND;  // more than any tracker's memory
+constexpr float same_person_iou = 0.5F;
+
+struct Track {
+  const Person* person;
+  GstClockTime first_seen, last_seen;
+};
+
+struct Detection {
+  guint entry = 0;
+  Box box;
+  float score = 0;
+  std::optional<GstAnalyticsTrackingMtd> tracking;
+};
+
+std::vector<GstAnalyticsMtd> entries_in(Meta* meta, GstAnalyticsMtdType type) {
+  std::vector<GstAnalyticsMtd> entries;
   gpointer state = nullptr;
-  GstAnalyticsODMtd detection;
-  while (meta &&
-         gst_analytics_relation_meta_iterate(meta, &state, gst_analytics_od_mtd_get_mtd_type(), &detection)) {
-    detections.push_back(detection);
+  for (GstAnalyticsMtd entry; meta && gst_analytics_relation_meta_iterate(meta, &state, type, &entry);)
+    entries.push_back(entry);
+  return entries;
+}
+
+std::vector<Detection> people_in(Meta* meta) {
+  std::vector<Detection> people;
+  for (const GstAnalyticsODMtd& entry : entries_in(meta, gst_analytics_od_mtd_get_mtd_type())) {
+    const char* label = g_quark_to_string(gst_analytics_od_mtd_get_obj_type(&entry));
+    if (!label || g_ascii_strcasecmp(label, "person") != 0) continue;
+    int x = 0, y = 0, width = 0, height = 0;
+    Detection& person = people.emplace_back(entry.id);
+    gst_analytics_od_mtd_get_location(&entry, &x, &y, &width, &height, &person.score);
+    person.box = {float(x), float(y), float(width), float(height)};
+    gpointer state = nullptr;
+    if (GstAnalyticsTrackingMtd tracking; gst_analytics_relation_meta_get_direct_related(
+            meta, entry.id, GST_ANALYTICS_REL_TYPE_RELATE_TO, gst_analytics_tracking_mtd_get_mtd_type(),
+            &state, &tracking)) {
+      person.tracking = tracking;
+    }
   }
-  return detections;
+  return people;
 }
 
-bool is_tracked(const GstAnalyticsODMtd& detection) {
-  gpointer state = nullptr;
-  GstAnalyticsTrackingMtd tracking;
-  return gst_analytics_relation_meta_get_direct_related(
-      detection.meta, detection.id, GST_ANALYTICS_REL_TYPE_RELATE_TO,
-      gst_analytics_tracking_mtd_get_mtd_type(), &state, &tracking);
+// Entries cannot be removed one by one. So a meta that holds only people's tracks goes whole, and in any
+// other their tracking entries are cut off from the detections. Returns those.
+std::vector<GstAnalyticsTrackingMtd> withdraw_tracks(GstBuffer* buffer) {
+  Meta* meta = gst_buffer_get_analytics_relation_meta(buffer);
+  if (!meta) return {};
+  std::vector<GstAnalyticsTrackingMtd> withdrawn;
+  for (const Detection& person : people_in(meta)) {
+    if (!person.tracking) continue;
+    gst_analytics_relation_meta_set_relation(meta, GST_ANALYTICS_REL_TYPE_NONE, person.entry,
+                                             person.tracking->id);
+    withdrawn.push_back(*person.tracking);
+  }
+  // A faulty copy leaves an entry without a type in each detection's place.
+  const auto is_content = [](const GstAnalyticsMtd& entry) {
+    const GstAnalyticsMtdType type = gst_analytics_mtd_get_mtd_type(&entry);
+    return type != GST_ANALYTICS_MTD_TYPE_ANY && type != gst_analytics_tracking_mtd_get_mtd_type();
+  };
+  if (std::ranges::count_if(entries_in(meta, GST_ANALYTICS_MTD_TYPE_ANY), is_content) > std::ssize(withdrawn))
+    return withdrawn;
+  gst_buffer_remove_meta(buffer, reinterpret_cast<GstMeta*>(meta));
+  return {};
 }
 
-void add(GstAnalyticsRelationMeta* meta, const Person& person, GstClockTime time) {
-  const auto whole = [](float value) { return int(std::lround(value)); };
-  const Box& box = person.box;
-  GstAnalyticsODMtd detection;
-  GstAnalyticsTrackingMtd tracking;
-  gst_analytics_relation_meta_add_od_mtd(meta, g_quark_from_static_string("person"), whole(box.x),
-                                         whole(box.y), whole(box.width), whole(box.height), person.score,
-                                         &detection);
-  gst_analytics_relation_meta_add_tracking_mtd(meta, person.id, time, &tracking);
-  gst_analytics_relation_meta_set_relation(meta, GST_ANALYTICS_REL_TYPE_RELATE_TO, detection.id, tracking.id);
+Box in_whole_pixels(const Box& box) {
+  return {std::round(box.x), std::round(box.y), std::round(box.width), std::round(box.height)};
+}
+
+// For each track, the entry of its detection: one that is there already, as an upstream detector's, or a new
+// one.
+std::vector<std::optional<guint>> place_detections(Meta* meta, const std::vector<Track>& tracks) {
+  const std::vector<Detection> present = people_in(meta);
+  std::vector<Pairing> pairs;
+  for (int row = 0; row < std::ssize(tracks); ++row) {
+    const Box box = in_whole_pixels(tracks[row].person->box);
+    for (int column = 0; column < std::ssize(present); ++column) {
+      const float overlap = box == present[column].box ? 1 : iou(box, present[column].box);
+      if (overlap >= same_person_iou) pairs.push_back({row, column, overlap});
+    }
+  }
+  std::vector<std::optional<guint>> entries(tracks.size());
+  for (const int chosen : assign(pairs)) entries[pairs[chosen].row] = present[pairs[chosen].column].entry;
+  for (size_t i = 0; i < tracks.size(); ++i) {
+    const Box box = in_whole_pixels(tracks[i].person->box);
+    if (GstAnalyticsODMtd added;
+        !entries[i] && gst_analytics_relation_meta_add_od_mtd(
+                           meta, g_quark_from_static_string("person"), int(box.x), int(box.y), int(box.width),
+                           int(box.height), tracks[i].person->score, &added)) {
+      entries[i] = added.id;
+    }
+  }
+  return entries;
+}
+
+// The tracking entries that can be used again, by their ids.
+std::multimap<guint64, GstAnalyticsTrackingMtd> live_tracking_entries(Meta* meta) {
+  std::multimap<guint64, GstAnalyticsTrackingMtd> entries;
+  for (const GstAnalyticsTrackingMtd& entry : entries_in(meta, gst_analytics_tracking_mtd_get_mtd_type())) {
+    guint64 id = 0;
+    gboolean lost = FALSE;
+    gst_analytics_tracking_mtd_get_info(&entry, &id, nullptr, nullptr, &lost);
+    if (!lost) entries.emplace(id, entry);
+  }
+  return entries;
+}
+
+void replace_tracks(GstBuffer* buffer, const std::vector<Track>& tracks) {
+  std::vector<GstAnalyticsTrackingMtd> stale = withdraw_tracks(buffer);
+  Meta* meta = gst_buffer_get_analytics_relation_meta(buffer);
+  if (!meta && !tracks.empty()) {
+    // Its table of relations is copied whenever it grows, so a crowd gets its room at once.
+    GstAnalyticsRelationMetaInitParams room{2 * tracks.size(), 256 * tracks.size()};
+    meta = gst_buffer_add_analytics_relation_meta_full(buffer, &room);
+  }
+  auto spare = live_tracking_entries(meta);
+  const auto detections = place_detections(meta, tracks);
+  for (size_t i = 0; i < tracks.size(); ++i) {
+    const auto& [person, first_seen, last_seen] = tracks[i];
+    GstAnalyticsTrackingMtd tracking;
+    if (const auto reused = spare.extract(person->id)) {
+      tracking = reused.mapped();
+      std::erase_if(stale, [&](const GstAnalyticsTrackingMtd& entry) { return entry.id == tracking.id; });
+    } else {
+      gst_analytics_relation_meta_add_tracking_mtd(meta, person->id, first_seen, &tracking);
+    }
+    gst_analytics_tracking_mtd_update_last_seen(&tracking, last_seen);
+    if (const auto& detection = detections[i])
+      gst_analytics_relation_meta_set_relation(meta, GST_ANALYTICS_REL_TYPE_RELATE_TO, *detection,
+                                               tracking.id);
+  }
+  for (GstAnalyticsTrackingMtd& entry : stale) gst_analytics_tracking_mtd_set_lost(&entry);
+}
+
+// Until a tracker of ours has run, any tracks in the analytics metadata are another tracker's.
+bool is_tracked(const Frame* frame) {
+  return !frame->run.empty() || std::ranges::any_of(frame->people, &Person::id);
 }
 
 }  // namespace
 
-void mirror_to_analytics(GstBuffer* buffer) {
-  std::vector<const Person*> tracked;
-  for (const Frame* frame : frames_of(buffer)) {
+void AnalyticsMirror::update(GstBuffer* buffer) {
+  const std::vector<Frame*> frames = frames_of(buffer);
+  if (std::ranges::none_of(frames, is_tracked)) return;
+  const GstClockTime now = GST_BUFFER_PTS(buffer);
+  if (sightings_.size() > next_sweep_) {
+    std::erase_if(sightings_, [&](const auto& entry) { return entry.second.last + longest_absence < now; });
+    next_sweep_ = 2 * sightings_.size();
+  }
+
+  std::vector<Track> tracks;
+  for (const Frame* frame : frames) {
+    const size_t run = std::hash<std::string>()(frame->stream + '\n' + frame->run);
     for (const Person& person : frame->people) {
-      if (person.id) tracked.push_back(&person);
+      if (person.id == 0) continue;
+      Sightings& seen = sightings_.try_emplace({run, person.id}, now, now).first->second;
+      seen.first = std::min(seen.first, now);  // imported tracks can be sought backwards
+      if (!person.predicted || seen.last > now) seen.last = now;
+      tracks.push_back({&person, seen.first, seen.last});
     }
   }
-  if (tracked.empty()) return;
+  replace_tracks(buffer, tracks);
+}
 
-  GstAnalyticsRelationMeta* meta = gst_buffer_get_analytics_relation_meta(buffer);
-  const auto detections = detections_in(meta);
-  if (std::ranges::any_of(detections, is_tracked)) return;
-  if (meta && detections.empty()) {  // what a faulty copy left of the last mirror
-    gst_buffer_remove_meta(buffer, reinterpret_cast<GstMeta*>(std::exchange(meta, nullptr)));
-  }
-  if (!meta) {
-    // Its table of relations is copied whenever it grows, so a crowd gets its room at once.
-    GstAnalyticsRelationMetaInitParams room{2 * tracked.size(), 256 * tracked.size()};
-    meta = gst_buffer_add_analytics_relation_meta_full(buffer, &room);
-  }
-  for (const Person* person : tracked) add(meta, *person, GST_BUFFER_PTS(buffer));
+void remove_people(GstBuffer* buffer) {
+  if (std::ranges::any_of(frames_of(buffer), is_tracked)) replace_tracks(buffer, {});
+  remove_frames(buffer);
 }
 
 std::vector<Person> people_from_analytics(GstBuffer* buffer) {
   std::vector<Person> people;
-  for (const GstAnalyticsODMtd& detection : detections_in(gst_buffer_get_analytics_relation_meta(buffer))) {
-    const char* label = g_quark_to_string(gst_analytics_od_mtd_get_obj_type(&detection));
-    if (!label || g_ascii_strcasecmp(label, "person") != 0) continue;
-    int x = 0, y = 0, width = 0, height = 0;
-    float score = 0;
-    gst_analytics_od_mtd_get_location(&detection, &x, &y, &width, &height, &score);
-    people.push_back({.box = {float(x), float(y), float(width), float(height)}, .score = score});
-  }
+  for (const Detection& person : people_in(gst_buffer_get_analytics_relation_meta(buffer)))
+    people.push_back({.box = person.box, .score = person.score});
   return people;
 }
 

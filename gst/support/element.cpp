@@ -1,5 +1,7 @@
 #include "support/element.hpp"
 
+#include "core/error.hpp"
+
 GST_DEBUG_CATEGORY(followspot_debug);
 
 namespace followspot {
@@ -26,10 +28,18 @@ bool is_running(GstElement* element) {
 
 void set_property(GObject* object, guint id, const GValue* value, GParamSpec* spec) noexcept {
   const Property& property = property_of(object, id);
-  if (property.live || !is_running(GST_ELEMENT(object))) {
+  try {
+    if (is_running(GST_ELEMENT(object))) {
+      if (!property.live) throw Error("it cannot change while the element runs");
+      if (property.check) {
+        std::any trial = type_of(G_OBJECT_TYPE(object)).info.properties.defaults;
+        property.set(trial, value);
+        property.check(trial);
+      }
+    }
     Element::of(object).set(property, value);
-  } else {
-    GST_ELEMENT_WARNING(object, LIBRARY, SETTINGS, ("'%s' cannot change while the element runs", spec->name),
+  } catch (const std::exception& error) {
+    GST_ELEMENT_WARNING(object, LIBRARY, SETTINGS, ("'%s' stays as it was: %s", spec->name, error.what()),
                         (nullptr));
   }
 }

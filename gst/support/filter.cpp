@@ -1,7 +1,6 @@
 #include "support/filter.hpp"
 
 #include "core/error.hpp"
-#include "support/analytics.hpp"
 #include "support/guard.hpp"
 #include "support/mapped_picture.hpp"
 
@@ -13,7 +12,10 @@ class FilterElement : public Element {
   FilterElement(GstElement* object, decltype(FilterType::start) start)
       : Element(object), start_(std::move(start)) {}
 
-  void start() { replace(start_(*this)); }
+  void start() {
+    failure_ = GST_FLOW_OK;
+    replace(start_(*this));
+  }
   void stop() { replace(nullptr); }
 
   // For the streaming thread, which runs only between start and stop.
@@ -24,6 +26,19 @@ class FilterElement : public Element {
     return filter_ ? filter_->latency() : Time(0);
   }
 
+  void set_pipeline_latency(Time latency) {
+    const std::scoped_lock lock(mutex_);
+    if (filter_) filter_->stream().set_pipeline_latency(latency);
+  }
+
+  // An event or a query cannot tell upstream of a failure, so that waits for take_failure(). Downstream
+  // repeats any other result by itself.
+  void drain() {
+    const GstFlowReturn flow = filter_->drain();
+    if (flow == GST_FLOW_NOT_LINKED || flow < GST_FLOW_EOS) failure_ = flow;
+  }
+  GstFlowReturn take_failure() { return std::exchange(failure_, GST_FLOW_OK); }
+
  private:
   void replace(std::unique_ptr<Filter> filter) {
     const std::scoped_lock lock(mutex_);
@@ -31,8 +46,9 @@ class FilterElement : public Element {
   }
 
   decltype(FilterType::start) start_;
-  mutable std::mutex mutex_;  // guards filter_ against latency queries, which come from any thread
+  mutable std::mutex mutex_;  // guards filter_ against latency queries and events, which come from any thread
   std::unique_ptr<Filter> filter_;
+  GstFlowReturn failure_ = GST_FLOW_OK;  // belongs to the streaming thread
 };
 
 FilterElement& element_of(GstBaseTransform* base) { return Element::of<FilterElement>(base); }
@@ -65,29 +81,45 @@ GstFlowReturn generate_output(GstBaseTransform* base, GstBuffer** output) {
   auto buffer = adopt(gst_buffer_make_writable(std::exchange(base->queued_buf, nullptr)));
   return guard(base, GST_FLOW_ERROR, [&] {
     if (!gst_pad_has_current_caps(base->sinkpad)) return GST_FLOW_NOT_NEGOTIATED;
-    filter_of(base).stream().observe(buffer.get());
-    return filter_of(base).process(std::move(buffer));
+    Filter& filter = filter_of(base);
+    filter.stream().observe(buffer.get());
+    if (filter.stream().counter().jumped()) {
+      element_of(base).drain();
+      filter.restart();
+    }
+    if (const GstFlowReturn failure = element_of(base).take_failure(); failure != GST_FLOW_OK) return failure;
+    return filter.process(std::move(buffer));
   });
 }
 
 // Returns false if the filter keeps the event for later.
-bool tell(Filter& filter, GstEvent* event) {
+bool tell(FilterElement& element, GstEvent* event) {
+  Filter& filter = element.filter();
   filter.stream().observe(event);
   switch (GST_EVENT_TYPE(event)) {
     case GST_EVENT_STREAM_START:
-      filter.drain();
-      [[fallthrough]];
-    case GST_EVENT_FLUSH_STOP:
+      element.drain();
       filter.restart();
       return true;
+    case GST_EVENT_FLUSH_STOP:
+      filter.restart();
+      element.take_failure();
+      return true;
     case GST_EVENT_EOS:
-      filter.drain();
-      filter.finish();
+    case GST_EVENT_SEGMENT_DONE:
+      element.drain();
+      // No buffer may follow to carry the failure upstream, so it is posted here, as a queue does.
+      if (const GstFlowReturn failure = element.take_failure(); failure != GST_FLOW_OK)
+        GST_ELEMENT_FLOW_ERROR(element.object(), failure);
+      if (GST_EVENT_TYPE(event) == GST_EVENT_EOS) filter.finish();
       return true;
     case GST_EVENT_CAPS:
     case GST_EVENT_SEGMENT:
-    case GST_EVENT_SEGMENT_DONE:
-      filter.drain();
+      element.drain();
+      return true;
+    case GST_EVENT_GAP:
+      // No picture is coming, and whatever waits for this stream must hear of it now.
+      element.drain();
       return true;
     default:
       return !filter.hold(event);
@@ -97,9 +129,18 @@ bool tell(Filter& filter, GstEvent* event) {
 gboolean sink_event(GstBaseTransform* base, GstEvent* raw) {
   auto event = adopt(raw);
   return guard(base, false, [&] {
-    if (GST_EVENT_IS_SERIALIZED(raw) && !tell(filter_of(base), raw)) return true;
+    if (GST_EVENT_IS_SERIALIZED(raw) && !tell(element_of(base), raw)) return true;
     return bool(parent().sink_event(base, event.release()));
   });
+}
+
+gboolean src_event(GstBaseTransform* base, GstEvent* event) {
+  if (GST_EVENT_TYPE(event) == GST_EVENT_LATENCY) {
+    GstClockTime latency = 0;
+    gst_event_parse_latency(event, &latency);
+    element_of(base).set_pipeline_latency(Time(latency));
+  }
+  return parent().src_event(base, event);
 }
 
 void add_latency(GstQuery* query, GstClockTime latency) {
@@ -135,7 +176,7 @@ void adjust_allocation(GstQuery* query, guint held) {
 gboolean query(GstBaseTransform* base, GstPadDirection direction, GstQuery* query) {
   return guard(base, false, [&] {
     const bool from_upstream = direction == GST_PAD_SINK;
-    if (from_upstream && GST_QUERY_TYPE(query) == GST_QUERY_DRAIN) filter_of(base).drain();
+    if (from_upstream && GST_QUERY_TYPE(query) == GST_QUERY_DRAIN) element_of(base).drain();
     bool answered = parent().query(base, direction, query);
     if (from_upstream && GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION) {
       const int held = filter_of(base).buffers_held();
@@ -160,6 +201,7 @@ void init_class(GstElementClass* klass) {
   base->set_caps = set_caps;
   base->generate_output = generate_output;
   base->sink_event = sink_event;
+  base->src_event = src_event;
   base->query = query;
 }
 
@@ -168,8 +210,18 @@ void init_class(GstElementClass* klass) {
 Filter::Filter(Element& element) : element_(element), stream_(GST_BASE_TRANSFORM(element.object())) {}
 
 GstFlowReturn Filter::push(Owned<GstBuffer> buffer) {
-  mirror_to_analytics(buffer.get());
-  return gst_pad_push(GST_BASE_TRANSFORM_SRC_PAD(element_.object()), buffer.release());
+  mirror_.update(buffer.get());
+  // The base class answers position queries from its segment, but advances that only when it pushes itself.
+  if (GstSegment& segment = base()->segment;
+      segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID(buffer.get())) {
+    const GstClockTime duration = GST_BUFFER_DURATION_IS_VALID(buffer.get()) ? buffer->duration : 0;
+    segment.position = std::min(buffer->pts + duration, segment.stop);
+  }
+  return gst_pad_push(base()->srcpad, buffer.release());
+}
+
+void Filter::warn(const std::string& text) const {
+  GST_ELEMENT_WARNING(element_.object(), STREAM, FAILED, ("%s", text.c_str()), (nullptr));
 }
 
 std::vector<Frame*> Filter::checked_frames(GstBuffer* buffer) const {

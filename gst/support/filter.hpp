@@ -1,6 +1,7 @@
 #pragma once
 
 #include "meta/pose_meta.hpp"
+#include "support/analytics.hpp"
 #include "support/element.hpp"
 #include "support/stream_state.hpp"
 
@@ -20,7 +21,7 @@ class Filter {
 
   // stream().info() has changed.
   virtual void reformat() {}
-  // What follows does not continue what came before: a seek, or a new stream.
+  // What follows does not continue what came before: a seek, the next lap of a loop, or a new stream.
   virtual void restart() {}
   // The stream has ended.
   virtual void finish() {}
@@ -29,7 +30,7 @@ class Filter {
   virtual Time latency() const { return {}; }
   virtual int buffers_held() const { return 0; }            // at most
   virtual bool hold(GstEvent* /*event*/) { return false; }  // keeps a reference to a serialised event
-  virtual void drain() {}                                   // pushes all that is held
+  virtual GstFlowReturn drain() { return GST_FLOW_OK; }     // pushes all that is held; returns any failure
 
   StreamState& stream() { return stream_; }
   const StreamState& stream() const { return stream_; }
@@ -37,6 +38,9 @@ class Filter {
  protected:
   GstFlowReturn push(Owned<GstBuffer> buffer);
   Element& element() const { return element_; }
+  GstBaseTransform* base() const { return GST_BASE_TRANSFORM(element_.object()); }
+  // Posts a warning on the bus.
+  void warn(const std::string& text) const;
 
   // The buffer's frames, validated and stamped with its time.
   std::vector<Frame*> checked_frames(GstBuffer* buffer) const;
@@ -48,6 +52,7 @@ class Filter {
  private:
   Element& element_;
   StreamState stream_;
+  AnalyticsMirror mirror_;  // belongs to the thread that pushes
 };
 
 struct FilterType {

@@ -13,8 +13,11 @@ Result guard(gpointer element, Result fallback, auto&& body) noexcept {
     return body();
   } catch (const std::exception& error) {
     GST_ELEMENT_ERROR(element, STREAM, FAILED, ("%s", error.what()), (nullptr));
-    return fallback;
+  } catch (...) {
+    GST_ELEMENT_ERROR(element, LIBRARY, FAILED, ("a library threw an exception of an unknown type"),
+                      (nullptr));
   }
+  return fallback;
 }
 
 }  // namespace followspot

@@ -18,6 +18,7 @@ struct Property {
   std::function<void(std::any& settings, const GValue*)> set;
   std::function<void(const std::any& settings, GValue*)> get;
   bool live = false;
+  std::function<void(const std::any& settings)> check;  // may be empty
 };
 
 struct PropertyTable {
@@ -36,9 +37,12 @@ class Properties : public PropertyTable {
 
   Properties() { defaults = Settings{}; }
 
-  // Lets the last property change while the element runs.
-  Properties& live() {
+  // Lets the last property change while the element runs. A value for which `check` throws is then refused
+  // with a warning, since a slip of the keyboard must not end a stream.
+  Properties& live(void (*check)(const Settings&) = nullptr) {
     entries.back().live = true;
+    if (check)
+      entries.back().check = [=](const std::any& all) { check(std::any_cast<const Settings&>(all)); };
     return *this;
   }
 

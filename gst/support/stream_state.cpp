@@ -5,7 +5,9 @@
 
 namespace followspot {
 
-StreamState::StreamState(GstBaseTransform* element) : element_(element) { gst_video_info_init(&info_); }
+StreamState::StreamState(GstBaseTransform* element) : element_(element), counter_(element->sinkpad) {
+  gst_video_info_init(&info_);
+}
 
 Time StreamState::frame_duration() const {
   return from_seconds(info_.fps_n > 0 ? double(info_.fps_d) / info_.fps_n : 1.0 / 30);
@@ -61,6 +63,7 @@ void StreamState::set_caps(GstCaps* caps) {
 }
 
 void StreamState::observe(GstEvent* event) {
+  counter_.observe(event);
   if (GST_EVENT_TYPE(event) == GST_EVENT_STREAM_START) orientation_ = GST_VIDEO_ORIENTATION_IDENTITY;
   if (GST_EVENT_TYPE(event) == GST_EVENT_TAG) {
     GstTagList* tags = nullptr;
@@ -77,6 +80,7 @@ void StreamState::ask_upstream() {
   GstClockTime latency = 0;
   gst_query_parse_latency(query.get(), &live, &latency, nullptr);
   live_ = live;
+  camera_ = live && !is_seekable();
   upstream_latency_ = Time(latency);
 }
 
@@ -84,13 +88,11 @@ void StreamState::observe(GstBuffer* buffer) {
   // A live source's latency can change at any time, and the element before this one is not told.
   if (!asked_upstream_ || (live_ && stamp_.number % 32 == 0)) ask_upstream();
 
-  GstClockTime time = running_time_ = GST_BUFFER_PTS(buffer);
-  if (element_->segment.format == GST_FORMAT_TIME) {
-    running_time_ = gst_segment_to_running_time(&element_->segment, GST_FORMAT_TIME, time);
-    time = gst_segment_to_stream_time(&element_->segment, GST_FORMAT_TIME, time);
-  }
-  const Time continued = stamp_.number < 0 ? Time(0) : stamp_.time + frame_duration();
-  stamp_ = {.number = stamp_.number + 1, .time = GST_CLOCK_TIME_IS_VALID(time) ? Time(time) : continued};
+  running_time_ = GST_BUFFER_PTS(buffer);
+  if (element_->segment.format == GST_FORMAT_TIME)
+    running_time_ = gst_segment_to_running_time(&element_->segment, GST_FORMAT_TIME, running_time_);
+  counter_.observe(buffer, element_->segment, frame_duration(), camera_);
+  stamp_ = {.number = counter_.position().number, .time = counter_.position().time};
   if (live_) stamp_.utc = std::chrono::system_clock::now() - age().value_or(Time(0));
   if (const GstVideoTimeCodeMeta* meta = gst_buffer_get_video_time_code_meta(buffer)) {
     if (const auto text = adopt(gst_video_time_code_to_string(&meta->tc))) stamp_.timecode = text.get();

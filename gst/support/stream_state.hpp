@@ -3,7 +3,10 @@
 #include <gst/base/base.h>
 #include <gst/video/video.h>
 
+#include <atomic>
+
 #include "core/frame.hpp"
+#include "support/frame_counter.hpp"
 
 namespace followspot {
 
@@ -26,10 +29,15 @@ class StreamState {
   bool is_live() const { return live_; }
   // On a live source, how much later the current buffer has come than upstream's latency promised.
   Time lateness() const;
+  // How long after that promise the sinks show a buffer. It is not positive unless one synchronises.
+  Time time_until_shown() const { return pipeline_latency_.load() - upstream_latency_; }
 
   // The current buffer's. Its time is stream time, continued at the frame rate where timestamps are missing.
   const Stamp& stamp() const { return stamp_; }
+  const FrameCounter& counter() const { return counter_; }
 
+  // From any thread.
+  void set_pipeline_latency(Time latency) { pipeline_latency_ = latency; }
   void set_caps(GstCaps* caps);
   void observe(GstEvent* event);
   void observe(GstBuffer* buffer);
@@ -41,10 +49,12 @@ class StreamState {
   GstBaseTransform* element_;
   GstVideoInfo info_{};
   GstVideoOrientationMethod orientation_ = GST_VIDEO_ORIENTATION_IDENTITY;
-  bool asked_upstream_ = false, live_ = false;
+  bool asked_upstream_ = false, live_ = false, camera_ = false;
   Time upstream_latency_{0};
+  std::atomic<Time> pipeline_latency_{Time(0)};
   GstClockTime running_time_ = GST_CLOCK_TIME_NONE;
-  Stamp stamp_{.number = -1};
+  FrameCounter counter_;
+  Stamp stamp_;
 };
 
 }  // namespace followspot

@@ -1,6 +1,7 @@
 #include "evaluation/box_scores.hpp"
 
 #include "core/error.hpp"
+#include "io/labels.hpp"
 #include "io/track_file.hpp"
 
 namespace followspot {
@@ -33,10 +34,10 @@ std::vector<Pairing> overlaps(const People& rows, const People& columns) {
 }
 
 // Drops the results whose best match among all the labels is a distractor.
-void forgive_distractors(People labels, const Frame& ignored, People& found) {
-  if (std::ranges::none_of(ignored.people, [](const Person& label) { return label.score > 0; })) return;
+void forgive_distractors(People labels, std::span<const Person> ignored, People& found) {
+  if (std::ranges::none_of(ignored, [](const Person& label) { return label.score > 0; })) return;
   const auto counted = std::ssize(labels);
-  for (const Person& label : ignored.people) labels.push_back(&label);
+  for (const Person& label : ignored) labels.push_back(&label);
   std::vector<Pairing> pairs = overlaps(labels, found);
   std::erase_if(pairs, [](const Pairing& pair) { return !reaches(pair.gain, match_iou); });
   for (const int chosen : assign(pairs)) {
@@ -46,52 +47,58 @@ void forgive_distractors(People labels, const Frame& ignored, People& found) {
   std::erase(found, nullptr);
 }
 
-void add_identified(const Frame& frame, People& people) {
-  for (const Person& person : frame.people) {
-    if (person.id != 0) people.push_back(&person);
-  }
-}
+// Takes a sequence's frames in order, and keeps only what the metrics need of them.
+class BoxComparer {
+ public:
+  explicit BoxComparer(std::string name) : name_(std::move(name)) {}
 
-void require_distinct(People people, std::string_view side, const Sequence& sequence, size_t number) {
-  std::ranges::sort(people, {}, &Person::id);
-  if (const auto twice = std::ranges::adjacent_find(people, {}, &Person::id); twice != people.end()) {
-    throw Error("{}: frame {} (counted from 1) of the {} holds id {} twice", sequence.name, number + 1, side,
-                (*twice)->id);
-  }
-}
+  int64_t next_frame() const { return next_frame_; }
+  bool has_truth() const { return comparison_.truth.total() > 0; }
 
-Comparison compare(const Sequence& sequence, std::span<const Frame> results) {
-  std::vector<People> found(sequence.truth.size());
-  for (const Frame& frame : results) {
-    if (sequence.open_ended && frame.stamp.number < max_frames) {
-      found.resize(std::max<size_t>(found.size(), frame.stamp.number + 1));
+  void add(const Labels& labels, std::span<const Person> results) {
+    ++next_frame_;
+    if (!labels.labelled) return;
+    const People truth = identified(labels.truth, "truth");
+    People found = identified(results, "results");
+    forgive_distractors(truth, labels.ignored, found);
+    Comparison::Step& step = comparison_.steps.emplace_back();
+    for (const Person* person : truth) step.truth.push_back(comparison_.truth.add(person->id));
+    for (const Person* person : found) step.found.push_back(comparison_.found.add(person->id));
+    step.alike = overlaps(truth, found);
+  }
+
+  // For the results that follow the last frame of the truth.
+  void add_late(const Frame& results, bool open_ended) {
+    if (std::ranges::none_of(results.people, &Person::id)) return;
+    if (!open_ended) {
+      throw Error("{} has {} frames, but the results have people in frame {} (counted from 1)", name_,
+                  next_frame_, results.stamp.number + 1);
     }
-    if (size_t(frame.stamp.number) < found.size()) {
-      add_identified(frame, found[frame.stamp.number]);
-    } else if (std::ranges::any_of(frame.people, &Person::id)) {
-      throw Error("{} has {} frames, but the results have people in frame {} (counted from 1)", sequence.name,
-                  found.size(), frame.stamp.number + 1);
-    }
+    next_frame_ = results.stamp.number;
+    add({}, results.people);
   }
 
-  Comparison comparison;
-  for (size_t number = 0; number < found.size(); ++number) {
-    People truth;
-    if (number < sequence.truth.size()) {
-      if (!sequence.labelled(number)) continue;
-      add_identified(sequence.truth[number], truth);
-    }
-    require_distinct(truth, "truth", sequence, number);
-    require_distinct(found[number], "results", sequence, number);
-    if (number < sequence.ignored.size()) forgive_distractors(truth, sequence.ignored[number], found[number]);
-
-    Comparison::Step& step = comparison.steps.emplace_back();
-    for (const Person* person : truth) step.truth.push_back(comparison.truth.add(person->id));
-    for (const Person* person : found[number]) step.found.push_back(comparison.found.add(person->id));
-    step.alike = overlaps(truth, found[number]);
+  BoxScores scores() const {
+    return {count_hota(comparison_, HotaMatching::aligned), count_clear(comparison_, match_iou),
+            count_identity(comparison_, match_iou)};
   }
-  return comparison;
-}
+
+ private:
+  People identified(std::span<const Person> all, std::string_view side) const {
+    People people;
+    std::vector<uint64_t> ids;
+    for (const Person& person : all) {
+      if (person.id != 0) people.push_back(&person), ids.push_back(person.id);
+    }
+    if (const uint64_t id = repeated_id(std::move(ids)))
+      throw Error("{}: frame {} (counted from 1) of the {} holds id {} twice", name_, next_frame_, side, id);
+    return people;
+  }
+
+  std::string name_;
+  Comparison comparison_;
+  int64_t next_frame_ = 0;
+};
 
 }  // namespace
 
@@ -104,9 +111,38 @@ BoxScores& BoxScores::operator+=(const BoxScores& other) {
 
 BoxScores score_boxes(const Sequence& sequence, std::span<const Frame> results) {
   if (sequence.truth.empty()) throw Error("{} has no ground truth", sequence.name);
-  const Comparison comparison = compare(sequence, results);
-  return {count_hota(comparison, HotaMatching::aligned), count_clear(comparison, match_iou),
-          count_identity(comparison, match_iou)};
+  BoxComparer comparer(sequence.name);
+  auto result = results.begin();
+  for (size_t number = 0; number < sequence.truth.size(); ++number) {
+    Labels labels{sequence.labelled(number), sequence.truth[number].people};
+    if (number < sequence.ignored.size()) labels.ignored = sequence.ignored[number].people;
+    const bool found = result != results.end() && size_t(result->stamp.number) == number;
+    comparer.add(labels, found ? std::span((result++)->people) : std::span<const Person>());
+  }
+  for (; result != results.end(); ++result) comparer.add_late(*result, sequence.open_ended);
+  return comparer.scores();
+}
+
+BoxScores score_boxes(const std::filesystem::path& truth, const std::filesystem::path& results) {
+  TrackReader reader(results, {.fill_in = false});
+  std::optional<Frame> result = reader.next();
+  bool people = false, tracked = false;
+  const auto take = [&] {
+    people |= !result->people.empty();
+    tracked |= !result->run.empty();
+    return *std::exchange(result, reader.next());
+  };
+
+  BoxComparer comparer(sequence_name(truth));
+  const Sequence sequence = read_labels(truth, [&](const Labels& labels) {
+    const bool found = result && result->stamp.number == comparer.next_frame();
+    comparer.add(labels, found ? take().people : std::vector<Person>());
+  });
+  if (!comparer.has_truth()) throw Error("{} has no ground truth: nobody in it has an id", truth.string());
+  while (result) comparer.add_late(take(), sequence.open_ended);
+  if (people && !tracked)
+    throw Error("{} has detections but no ids; `followspot track` gives them ids", results.string());
+  return comparer.scores();
 }
 
 }  // namespace followspot

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "io/line_reader.hpp"
+#include "io/posetrack_reader.hpp"
 #include "io/track_file.hpp"
 
 namespace followspot {
@@ -51,23 +52,14 @@ KeypointScores score_poses(const PoseTrackVideo& truth, const fs::path& path) {
   }
 }
 
-BoxScores score_tracks(const Sequence& truth, const fs::path& path) {
-  const std::vector<Frame> results = read_tracks(path);
-  if (std::ranges::all_of(results, &std::string::empty, &Frame::run) &&
-      !std::ranges::all_of(results, &std::vector<Person>::empty, &Frame::people)) {
-    throw Error("{} has detections but no ids; `followspot track` gives them ids", path.string());
-  }
-  return score_boxes(truth, results);
-}
-
 void score(const std::string& name, const fs::path& truth, const fs::path& results, Evaluation& evaluation) {
-  if (extension_of(truth) == ".json") {
-    if (const PoseTrackVideo video = read_posetrack(truth); video.has_head_boxes()) {
-      evaluation.keypoints[name] = score_poses(video, results);
-      return;
-    }
+  if (extension_of(truth) == ".json" && PoseTrackReader(truth).has_head_boxes()) {
+    const KeypointScores& scores = evaluation.keypoints[name] = score_poses(read_posetrack(truth), results);
+    if (std::ranges::all_of(scores.joints, [](const auto& joint) { return joint.precision.guesses.empty(); }))
+      evaluation.empty_results.push_back(results.filename());
+  } else if ((evaluation.boxes[name] = score_boxes(truth, results)).hota.results == 0) {
+    evaluation.empty_results.push_back(results.filename());
   }
-  evaluation.boxes[name] = score_tracks(read_sequence(truth), results);
 }
 
 }  // namespace

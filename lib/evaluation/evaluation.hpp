@@ -11,6 +11,7 @@ struct Evaluation {
   std::map<std::string, KeypointScores> keypoints;  // where the truth has head boxes, as PoseTrack's has
   std::vector<std::string> without_results;         // sequences that were left out
   std::vector<std::string> without_truth;           // files of results that were left out
+  std::vector<std::string> empty_results;           // files of results that have nobody to score
 };
 
 // `truth` is a sequence or a folder of them. `results` is a track file or a folder of them. Throws if nothing

@@ -1,8 +1,7 @@
 #include "evaluation/keypoint_scores.hpp"
 
-#include <set>
-
 #include "core/error.hpp"
+#include "io/track_file.hpp"
 
 namespace followspot {
 namespace {
@@ -28,11 +27,9 @@ double distance(const Annotation& truth, const Annotation& found, int index) {
 // With only the joints that are scored.
 People scored_people(People people, const std::vector<Polygon>& ignored, std::string_view side,
                      int64_t frame) {
-  std::set<uint64_t> ids;
+  std::vector<uint64_t> ids;
   for (Annotation& each : people) {
-    if (each.person.id != 0 && !ids.insert(each.person.id).second) {
-      throw Error("frame {} (counted from 0) of the {} holds id {} twice", frame, side, each.person.id);
-    }
+    ids.push_back(each.person.id);
     each.joints[joint::left_ear] = each.joints[joint::right_ear] = {};
     for (Joint& joint : each.joints) {
       if (std::ranges::any_of(ignored, [&](const Polygon& area) { return contains(area, joint.point()); })) {
@@ -40,6 +37,8 @@ People scored_people(People people, const std::vector<Polygon>& ignored, std::st
       }
     }
   }
+  if (const uint64_t id = repeated_id(std::move(ids)))
+    throw Error("frame {} (counted from 0) of the {} holds id {} twice", frame, side, id);
   return people;
 }
 

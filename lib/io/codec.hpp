@@ -5,7 +5,7 @@
 #include <memory>
 #include <string_view>
 
-#include "core/frame.hpp"
+#include "io/track_file.hpp"
 
 // What each format gives to TrackWriter and TrackReader.
 namespace followspot {
@@ -17,8 +17,6 @@ inline constexpr Time max_time = std::chrono::years(140);
 
 // The run of ids whose file names none.
 inline constexpr std::string_view unnamed_run = "imported";
-// The time of a frame whose file gives none.
-inline constexpr Time no_time = Time::min();
 
 class Encoder {
  public:
@@ -36,6 +34,10 @@ class Source {
  public:
   virtual ~Source() = default;
   virtual std::optional<Frame> next() = 0;
+  // What the file calls frame 0.
+  virtual int first_frame_number() const { return 0; }
+  // As for TrackReader.
+  virtual bool lists_empty_frames() const { return false; }
 };
 
 // For formats that name neither stream nor run: each further one has its ids raised by another million.

@@ -112,6 +112,7 @@ class JsonLinesSource : public Source {
       try {
         Frame frame = parse_frame(Json::parse(line_));
         live_ = frame.stamp.utc.has_value();
+        timed_ = frame.stamp.time != no_time;
         return frame;
       } catch (const std::exception& error) {
         lines_.fail(describe(error));
@@ -120,10 +121,13 @@ class JsonLinesSource : public Source {
     return std::nullopt;
   }
 
+  // One without times was written by hand.
+  bool lists_empty_frames() const override { return timed_; }
+
  private:
   LineReader lines_;
   std::string line_;
-  bool live_ = false;
+  bool live_ = false, timed_ = false;
 };
 
 }  // namespace

@@ -2,13 +2,16 @@ needs = [core_dep]
 io_dep = declare_dependency(
   link_with: static_library(
     'io',
+    'interpolation.cpp',
     'json.cpp',
     'json_lines.cpp',
+    'labels.cpp',
     'line_reader.cpp',
     'output_file.cpp',
     'people_table.cpp',
     'player.cpp',
     'posetrack.cpp',
+    'posetrack_annotation.cpp',
     'posetrack_encoder.cpp',
     'posetrack_reader.cpp',
     'recorder.cpp',

@@ -67,6 +67,8 @@ PeopleTable::PeopleTable(const std::filesystem::path& path) : table_(path) {
         path.string());
   }
   std::ranges::stable_sort(rows_, {}, [](const Row& row) { return std::pair(row.frame, row.stream); });
+  // Some detectors write 0 for no id.
+  if (highest_id_ == 0 && std::ranges::adjacent_find(rows_, {}, &Row::frame) != rows_.end()) highest_id_ = -1;
 }
 
 bool PeopleTable::read_header(bool csv) {
@@ -106,7 +108,7 @@ bool PeopleTable::assume_mot_columns() {
 
 void PeopleTable::index_row(LineReader::Position position) {
   const int64_t given = id();
-  has_ids_ |= given >= 0;
+  highest_id_ = std::max(highest_id_, given);
   ids_from_zero_ |= given == 0;
   // Other trackers count from 0. In a file of ours it is a slip, which must not move every other id.
   if (given == 0 && is_ours())
@@ -172,12 +174,12 @@ std::optional<Frame> PeopleTable::next() {
     const auto size = [&](int column) { return int(whole(column, 0, int(max_coordinate))); };
     frame.set_size(size(column::picture_width), size(column::picture_height));
   }
-  if (has_ids_ && frame.run.empty()) frame.run = unnamed_run;
+  if (highest_id_ >= 0 && frame.run.empty()) frame.run = unnamed_run;
 
   // Some trackers write a negative size for a box that has shrunk away, and -1 for no score.
   const auto size = [&](int column) { return std::max(0.F, number(column, mot_ ? -max_coordinate : 0)); };
   const float score = has(column::score) ? number(column::score) : 1;
-  const int64_t given = id();
+  const int64_t given = highest_id_ >= 0 ? id() : -1;
   frame.people.push_back({
       .box = {number(column::x), number(column::y), size(column::width), size(column::height)},
       .score = mot_ && score == -1 ? 1 : score,

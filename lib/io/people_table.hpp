@@ -14,6 +14,7 @@ class PeopleTable : public Source {
 
   // A frame with one row's person.
   std::optional<Frame> next() override;
+  int first_frame_number() const override { return mot_; }
 
   // The numbers after that row's score. In MOTChallenge's ground truth they are class and visibility.
   std::vector<double> extras() const;
@@ -44,7 +45,8 @@ class PeopleTable : public Source {
   Table table_;
   std::array<int, column::count> places_{};  // -1 for a column that the table lacks
   bool mot_ = true;                          // frames count from 1
-  bool has_ids_ = false, ids_from_zero_ = false;
+  int64_t highest_id_ = -1;                  // as the file has it; -1 if it holds detections
+  bool ids_from_zero_ = false;
   std::map<std::string, size_t> streams_;
   std::vector<Row> rows_;
   size_t next_row_ = 0;

@@ -4,7 +4,7 @@
 
 #include "core/text.hpp"
 #include "io/codec.hpp"
-#include "io/track_file.hpp"
+#include "io/posetrack_reader.hpp"
 
 namespace followspot {
 namespace {
@@ -24,25 +24,30 @@ Joint mean_of_visible(const Pose& pose, std::initializer_list<int> indices) {
 
 class PoseTrackSource : public Source {
  public:
-  explicit PoseTrackSource(const std::filesystem::path& path) : video_(read_posetrack(path)) {
-    for (const auto& [number, image] : video_.images) {
-      tracked_ |= std::ranges::any_of(image.people, [](const auto& each) { return each.person.id != 0; });
-    }
-  }
+  explicit PoseTrackSource(const std::filesystem::path& path) : reader_(path) {}
 
   std::optional<Frame> next() override {
-    if (video_.images.empty()) return std::nullopt;
-    auto entry = video_.images.extract(video_.images.begin());
-    Frame frame{.stream = video_.name, .stamp = {entry.key(), no_time}};
-    frame.set_size(entry.mapped().width, entry.mapped().height);
-    if (tracked_) frame.run = unnamed_run;
-    for (auto& annotation : entry.mapped().people) frame.people.push_back(std::move(annotation.person));
+    const auto& images = reader_.video().images;
+    if (next_ == images.end()) return std::nullopt;
+    const auto& [number, image] = *next_;
+    Frame frame{.stream = reader_.video().name, .stamp = {number, image.time.value_or(no_time)}};
+    frame.set_size(image.width, image.height);
+    if (reader_.is_coco() && next_ != images.begin()) {
+      // Photos of different sizes are not of one shot.
+      const PoseTrackVideo::Image& last = std::prev(next_)->second;
+      frame.cut = last.width != image.width || last.height != image.height;
+    }
+    if (reader_.has_ids()) frame.run = unnamed_run;
+    for (auto& annotation : reader_.people(number)) frame.people.push_back(std::move(annotation.person));
+    ++next_;
     return frame;
   }
 
+  bool lists_empty_frames() const override { return reader_.lists_images(); }
+
  private:
-  PoseTrackVideo video_;
-  bool tracked_ = false;
+  PoseTrackReader reader_;
+  std::map<int64_t, PoseTrackVideo::Image>::const_iterator next_ = reader_.video().images.begin();
 };
 
 }  // namespace
@@ -66,13 +71,6 @@ Pose posetrack_from_coco(const Pose& pose) {
 Pose coco_from_posetrack(Pose pose) {
   pose[joint::left_eye] = pose[joint::right_eye] = {};
   return pose;
-}
-
-bool PoseTrackVideo::has_head_boxes() const {
-  return std::ranges::any_of(images, [](const auto& entry) {
-    return std::ranges::any_of(entry.second.people,
-                               [](const Annotation& each) { return each.head.area() > 0; });
-  });
 }
 
 PoseTrackVideo read_as_posetrack(const std::filesystem::path& path) {

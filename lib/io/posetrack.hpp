@@ -32,16 +32,15 @@ struct PoseTrackVideo {
     std::string file;           // below the data set's folder
     std::vector<Polygon> ignored;
     std::vector<Annotation> people;
+    std::optional<Time> time;
   };
 
   std::string name;
   int64_t length = 0;               // in frames
   std::map<int64_t, Image> images;  // by frame, from 0
-
-  bool has_head_boxes() const;
 };
 
-// Reads the JSON of PoseTrack18 and PoseTrack21, or PoseTrack2017's labels as a list of named joints.
+// Reads all that a PoseTrackReader gives.
 PoseTrackVideo read_posetrack(const std::filesystem::path& path);
 
 // Reads a track file of any format.

@@ -56,12 +56,16 @@ class PoseTrackEncoder : public Encoder {
     std::string text = "\n],\"images\":[", name;
     append_json_string(name, stream_);
     const char* separator = "\n";
+    auto time = times_.begin();
     for (const Stretch& stretch : stretches_) {
       for (int64_t number = stretch.first; number <= stretch.last; ++number) {
         text += std::exchange(separator, ",\n");
         text += std::format(R"({{"id":{0},"frame_id":{0},"file_name":"{0:06}.jpg","vid_id":{1},)"
-                            R"("is_labeled":true,"width":{2},"height":{3}}})",
+                            R"("is_labeled":true,"width":{2},"height":{3})",
                             number, name, stretch.width, stretch.height);
+        // Without a picture, the frame rate was only assumed.
+        text += stretch.width > 0 ? std::format(R"(,"pts":{}}})", time->count()) : "}";
+        ++time;
       }
     }
     return text + "\n]}\n";
@@ -72,6 +76,7 @@ class PoseTrackEncoder : public Encoder {
     if (stretches_.empty()) stream_ = frame.stream;
     Stretch* last = stretches_.empty() ? nullptr : &stretches_.back();
     if (last && number <= last->last) return;
+    times_.push_back(frame.stamp.time);
     if (last && number == last->last + 1 && last->width == frame.width && last->height == frame.height) {
       last->last = number;
     } else {
@@ -85,6 +90,7 @@ class PoseTrackEncoder : public Encoder {
   };
 
   std::vector<Stretch> stretches_;
+  std::vector<Time> times_;  // of their frames
   std::string stream_;
   IdSpaces ids_;
   int64_t count_ = 0;

@@ -1,68 +1,21 @@
+#include "io/posetrack_reader.hpp"
+
 #include <set>
 
 #include "core/text.hpp"
 #include "io/codec.hpp"
-#include "io/json.hpp"
 #include "io/line_reader.hpp"
-#include "io/posetrack.hpp"
+#include "io/posetrack_annotation.hpp"
 
 namespace followspot {
 namespace {
 
 using Annotation = PoseTrackVideo::Annotation;
 
-using AnnotationsByImage = std::map<int64_t, std::vector<Annotation>>;
-
-constexpr size_t max_file_bytes = size_t{4} << 30;
 constexpr int max_nesting = 32;
 
-// The joints' extent and the margin that PoseTrack18's own boxes have.
-Box box_around(const Pose& joints) {
-  const Box tight = extent(joints, [](const Joint& joint) { return joint.point() != Point{}; });
-  return Box::around(tight.centre(), 1.3F * tight.width, 1.3F * tight.height);
-}
-
-// Fills in what the file has left out.
-void complete(Annotation& annotation) {
-  Person& person = annotation.person;
-  if (!person.pose && annotation.joints != Pose{}) person.pose = coco_from_posetrack(annotation.joints);
-  if (person.box == Box{}) person.box = box_around(annotation.joints);
-  if (person.box == Box{}) person.box = annotation.head;
-}
-
-std::optional<Pose> parse_pose(const Json& object, const char* name) {
-  if (list_or_empty(object, name).empty()) return std::nullopt;
-  const std::vector<float> values = as_floats(field(object, name), name, 3 * joint_count);
-  Pose pose;
-  for (int i = 0; i < joint_count; ++i) pose[i] = {values[3 * i], values[3 * i + 1], values[3 * i + 2]};
-  return pose;
-}
-
-// Ids are one too high here, so that 0 stands for none.
-Annotation parse_annotation(const Json& object) {
-  Annotation annotation{.person = {
-                            .score = float_or(object, "score", 1),
-                            .pose = parse_pose(object, "coco_keypoints"),
-                            .id = uint64_t(whole_or(object, "track_id", -1, -1, max_id) + 1),
-                            .predicted = flag_or(object, "predicted", false),
-                            .name = text_or_empty(object, "name"),
-                        }};
-  const auto box = [&](const char* name) {
-    return list_or_empty(object, name).empty() ? Box{} : as_box(field(object, name), name);
-  };
-  annotation.person.box = box("bbox");
-  annotation.head = box("bbox_head");
-  annotation.joints = parse_pose(object, "keypoints").value_or(Pose{});
-  // COCO's flag of 2 means visible.
-  for (Joint& joint : annotation.joints) joint.confidence = std::min(joint.confidence, 1.F);
-  if (const Json& list = list_or_empty(object, "scores"); !list.empty()) {
-    const std::vector<float> scores = as_floats(list, "scores", joint_count);
-    for (int i = 0; i < joint_count; ++i) {
-      if (annotation.joints[i].point() != Point{}) annotation.joints[i].confidence = scores[i];
-    }
-  }
-  complete(annotation);
-  return annotation;
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
+  return std::ranges::find(choices, text) != choices.end();
 }
 
 std::vector<Polygon> parse_ignored(const Json& image) {
@@ -87,127 +40,210 @@ std::vector<Polygon> parse_ignored(const Json& image) {
 // PoseTrack's image ids hold the data set and the video above the frame's four digits. Ours are the frame.
 int64_t frame_of(int64_t image_id) { return image_id > max_frame_number ? image_id % 10'000 : image_id; }
 
-// Takes each annotation out as it is parsed: as JSON values they would need eight times the memory.
-Json parse_document(std::istream& file, AnnotationsByImage& annotations) {
-  using Event = Json::parse_event_t;
-  std::string key;  // at the top level
-  return Json::parse(file, [&](int depth, Event event, Json& value) {
-    if (depth > max_nesting) throw Error("it is nested more than {} deep", max_nesting);
-    if (depth == 1 && event == Event::key) key = value;
-    if (depth == 1 && event == Event::value && key == "followspot_version") {
-      require_known_version({{key, value}}, key.c_str());
-    }
-    if (depth != 2 || key != "annotations" || (event != Event::object_end && event != Event::value))
+// By its name, or by its joints where it has a name such as "player".
+bool is_person(const Json& category) {
+  for (const char* key : {"name", "supercategory"}) {
+    if (is_one_of(lower_case(text_or_empty(category, key)), {"person", "people", "pedestrian", "human"}))
       return true;
-    annotations[as_whole(field(value, "image_id"), "image_id", 0, max_id)].push_back(parse_annotation(value));
-    return false;
-  });
+  }
+  const Json& joints = list_or_empty(category, "keypoints");
+  return joints.size() >= 12 && std::ranges::count(parse_layout(joints, true).slots, -1) == 0;
 }
 
-void parse_official(const Json& root, AnnotationsByImage& annotations, PoseTrackVideo& video) {
-  if (!list_or_empty(root, "annotations").empty()) throw Error("\"annotations\" must be a list of objects");
-  std::set<int64_t> image_ids;
-  for (const Json& object : list_or_empty(root, "images")) {
+}  // namespace
+
+// The first pass over the file. It takes each image and annotation out of the document as soon as it is
+// parsed.
+class PoseTrackReader::Indexer {
+ public:
+  explicit Indexer(PoseTrackReader& reader) : reader_(reader) {}
+
+  void run() {
+    const Json root = Json::parse(
+        reader_.file_, [this](int depth, Event event, Json& value) { return keeps(depth, event, value); });
+    reader_.named_joints_ = !root.contains("annotations");
+    if (reader_.named_joints_ && !root.contains("poses"))
+      throw Error("this is no PoseTrack file, nor a COCO one: it has no \"annotations\"");
+    for (const char* name : {"annotations", "images", "poses"}) {
+      if (!list_or_empty(root, name).empty()) throw Error("\"{}\" must be a list of objects", name);
+    }
+    if (reader_.named_joints_) {
+      settle_named_joints(root);
+    } else {
+      settle_categories(list_or_empty(root, "categories"));
+      settle_frames();
+    }
+    std::ranges::sort(reader_.entries_, {},
+                      [](const Entry& entry) { return std::pair(entry.frame, entry.offset); });
+    PoseTrackVideo& video = reader_.video_;
+    for (const Entry& entry : reader_.entries_) video.images.try_emplace(entry.frame);
+    if (!video.images.empty()) video.length = std::max(video.length, video.images.rbegin()->first + 1);
+  }
+
+ private:
+  using Event = Json::parse_event_t;
+
+  bool keeps(int depth, Event event, const Json& value) {
+    if (depth > max_nesting) throw Error("it is nested more than {} deep", max_nesting);
+    if (depth == 0 && event == Event::array_start)
+      throw Error("this is no PoseTrack file, nor a COCO one: it is a bare list");
+    if (depth == 1 && event == Event::key) section_ = value;
+    if (depth == 1 && event == Event::value && section_ == "followspot_version")
+      require_known_version({{section_, value}}, section_.c_str());
+    if (!is_one_of(section_, {"annotations", "images", "poses"})) return true;
+
+    if (depth == 2 && event == Event::object_start) offset_ = int64_t(reader_.file_.tellg()) - 1;
+    if (depth == 3 && event == Event::key)
+      return !is_one_of(value.get_ref<const std::string&>(),
+                        {"bbox", "keypoints", "coco_keypoints", "scores", "segmentation"});
+    if (depth != 2 || event != Event::object_end) return true;
+    if (section_ == "images") add_image(value);
+    if (section_ == "annotations" && !flag_or(value, "iscrowd", false)) {
+      reader_.entries_.push_back({as_whole(field(value, "image_id"), "image_id", 0, max_id), offset_,
+                                  whole_or(value, "category_id", -1, 0, max_id)});
+      note_person(whole_or(value, "track_id", -1, -1, max_id), list_or_empty(value, "bbox_head"), false);
+    }
+    if (section_ == "poses") {
+      poses_.push_back({as_whole(field(value, "frame"), "frame", 1, max_frame_number) - 1, offset_});
+      note_person(as_whole(field(value, "id"), "id", 0, max_id), list_or_empty(value, "head_rect"), true);
+    }
+    return false;
+  }
+
+  void note_person(int64_t id, const Json& head, bool as_corners) {
+    reader_.has_ids_ |= id >= 0;
+    reader_.ids_from_zero_ |= id == 0;
+    if (head.empty()) return;
+    const Box box = as_box(head, as_corners ? "head_rect" : "bbox_head");
+    reader_.has_head_boxes_ |=
+        (as_corners ? Box::between({box.x, box.y}, {box.width, box.height}) : box).area() > 0;
+  }
+
+  void add_image(const Json& object) {
     const int64_t id = as_whole(field(object, object.contains("id") ? "id" : "frame_id"), "id", 0, max_id);
     const auto size = [&](const char* name) {
       return int(whole_or(object, name, 0, 0, int(max_coordinate)));
     };
     PoseTrackVideo::Image image{flag_or(object, "is_labeled", true), size("width"), size("height"),
                                 text_or_empty(object, "file_name"), parse_ignored(object)};
-    image_ids.insert(id);
-    if (!video.images.emplace(frame_of(id), std::move(image)).second) {
-      throw Error("it has frame {} twice; a file must hold one video", frame_of(id));
-    }
+    if (const Json& time = field(object, "pts"); !time.is_null())
+      image.time = Time(as_whole(time, "pts", -max_time.count(), max_time.count()));
+    if (!images_.emplace(id, std::move(image)).second) throw Error("it has the image {} twice", id);
+
+    PoseTrackVideo& video = reader_.video_;
     if (const Json& name = field(object, "vid_id"); name.is_string()) video.name = name;
     video.length = std::max(video.length, whole_or(object, "nframes", 0, 0, max_frame_number));
+    posetrack_images_ |= object.contains("vid_id") || object.contains("is_labeled");
+    if (object.contains("video_id") && videos_.insert(object["video_id"].dump()).second && videos_.size() > 1)
+      throw Error("its images have more than one video_id; a file must hold one video");
   }
-  for (auto& [id, people] : annotations) {
+
+  // Keeps only the people. A file is COCO's if it has categories and nothing that only PoseTrack has.
+  void settle_categories(const Json& categories) {
+    const auto names_head = [](const Json& category) {
+      return std::ranges::count(list_or_empty(category, "keypoints"), Json("head_top")) > 0;
+    };
+    const bool posetrack_ids = !images_.empty() && images_.rbegin()->first > max_frame_number;
+    reader_.coco_ = !categories.empty() && !posetrack_images_ && !posetrack_ids &&
+                    std::none_of(categories.begin(), categories.end(), names_head);
+    std::vector<Entry>& entries = reader_.entries_;
+    auto& layouts = reader_.layouts_;
+    if (categories.empty()) {
+      for (const Entry& entry : entries) layouts.try_emplace(entry.category);
+      if (layouts.size() - layouts.count(-1) > 1)
+        throw Error("it has several category_ids, but no \"categories\" that say which is a person");
+      for (auto& [id, layout] : layouts) layout = parse_layout({}, false);
+      return;
+    }
+    for (const Json& category : categories) {
+      if (!is_person(category)) continue;
+      const JointLayout layout = parse_layout(list_or_empty(category, "keypoints"), reader_.coco_);
+      layouts.emplace(-1, layout);
+      layouts.emplace(whole_or(category, "id", 1, 0, max_id), layout);
+    }
+    if (layouts.empty()) {
+      throw Error("none of its categories is \"person\"; the first is {}",
+                  excerpt(text_or_empty(categories.front(), "name")));
+    }
+    std::erase_if(entries, [&](const Entry& entry) { return !layouts.contains(entry.category); });
+  }
+
+  // COCO's image ids are arbitrary, so there they only give the order.
+  void settle_frames() {
+    std::map<int64_t, int64_t> frames;  // by image id
+    while (!images_.empty()) {
+      auto image = images_.extract(images_.begin());
+      const int64_t frame = reader_.coco_ ? std::ssize(frames) : frame_of(image.key());
+      frames.emplace(std::exchange(image.key(), frame), frame);
+      if (!reader_.video_.images.insert(std::move(image)).inserted)
+        throw Error("it has frame {} twice; a file must hold one video", frame);
+    }
     // A recording that was killed has no list of images.
-    if (!image_ids.empty() && !image_ids.contains(id)) throw Error("image_id {} is not among the images", id);
-    std::ranges::move(std::exchange(people, {}), std::back_inserter(video.images[frame_of(id)].people));
-  }
-}
-
-// From PoseTrack2017's names, such as l_wrist.
-int joint_named(const Json& value) {
-  std::string name = value.is_string() ? value.get<std::string>() : "";
-  if (name.starts_with("l_")) name.replace(0, 1, "left");
-  if (name.starts_with("r_")) name.replace(0, 1, "right");
-  if (name == "neck" || name == "head_bottom") return joint::head_bottom;
-  if (name == "head_top") return joint::head_top;
-  const auto* found = std::ranges::find(joint_names, name);
-  if (found == joint_names.end()) throw Error("the joint {} is unknown", excerpt(name));
-  return int(found - joint_names.begin());
-}
-
-void parse_named_joints(const Json& root, PoseTrackVideo& video) {
-  std::vector<int> slots;
-  for (const Json& name : list_or_empty(root, "joints")) slots.push_back(joint_named(name));
-  video.name = text_or_empty(root, "name");
-  video.length = whole_or(root, "num_frames", 0, 0, max_frame_number);
-  for (const Json& object : list_or_empty(root, "poses")) {
-    Annotation annotation{
-        .person = {.score = 1, .id = uint64_t(as_whole(field(object, "id"), "id", 0, max_id) + 1)}};
-    if (!list_or_empty(object, "head_rect").empty()) {
-      const std::vector<float> corners = as_floats(field(object, "head_rect"), "head_rect", 4);
-      annotation.head = Box::between({corners[0], corners[1]}, {corners[2], corners[3]});
-    }
-    const Json& joints = list_or_empty(object, "keypoints");
-    if (joints.size() != slots.size())
-      throw Error("a pose has {} joints, not {}", joints.size(), slots.size());
-    for (size_t i = 0; i < slots.size(); ++i) {
-      const std::vector<float> values = as_floats(joints[i], "keypoints", 3);
-      if (values[2] > 0) annotation.joints[slots[i]] = {values[0], values[1], 1};
-    }
-    complete(annotation);
-    const int64_t frame = as_whole(field(object, "frame"), "frame", 1, max_frame_number) - 1;
-    video.images[frame].people.push_back(std::move(annotation));
-  }
-}
-
-// Ids keep the file's values, unless they start at 0.
-void settle_ids(PoseTrackVideo& video) {
-  std::vector<uint64_t*> ids;
-  for (auto& [number, image] : video.images) {
-    for (Annotation& annotation : image.people) {
-      if (annotation.person.id != 0) ids.push_back(&annotation.person.id);
+    reader_.lists_images_ = !frames.empty();
+    for (Entry& entry : reader_.entries_) {
+      const auto found = frames.find(entry.frame);
+      if (!frames.empty() && found == frames.end())
+        throw Error("image_id {} is not among the images", entry.frame);
+      entry.frame = frames.empty() ? frame_of(entry.frame) : found->second;
     }
   }
-  if (std::ranges::any_of(ids, [](const uint64_t* id) { return *id == 1; })) return;
-  for (uint64_t* id : ids) --*id;
-}
 
-PoseTrackVideo parse_video(std::istream& file) {
-  AnnotationsByImage annotations;
-  const Json root = parse_document(file, annotations);
-  PoseTrackVideo video;
-  if (root.contains("annotations")) {
-    parse_official(root, annotations, video);
-  } else if (root.contains("poses")) {
-    parse_named_joints(root, video);
-  } else {
-    throw Error("this is no PoseTrack file: it has no \"annotations\"");
+  void settle_named_joints(const Json& root) {
+    const Json& names = list_or_empty(root, "joints");
+    const JointLayout& layout = reader_.layouts_[-1] = parse_layout(names, false);
+    if (const auto unknown = std::ranges::find(layout.slots, -1); unknown != layout.slots.end())
+      throw Error("the joint {} is unknown", excerpt(names[unknown - layout.slots.begin()].dump()));
+    reader_.entries_ = std::move(poses_);
+    reader_.video_.name = text_or_empty(root, "name");
+    reader_.video_.length = whole_or(root, "num_frames", 0, 0, max_frame_number);
   }
-  settle_ids(video);
-  for (const auto& [number, image] : video.images) {
-    video.length = std::max(video.length, number + 1);
-    Frame frame;
-    for (const Annotation& annotation : image.people) frame.people.push_back(annotation.person);
-    validate(frame);
-  }
-  return video;
-}
 
-}  // namespace
+  PoseTrackReader& reader_;
+  std::string section_;                              // the key at the top level
+  int64_t offset_ = 0;                               // of the object that is being parsed in that section
+  std::map<int64_t, PoseTrackVideo::Image> images_;  // by id
+  std::vector<Entry> poses_;
+  std::set<std::string> videos_;
+  bool posetrack_images_ = false;
+};
 
-PoseTrackVideo read_posetrack(const std::filesystem::path& path) {
-  std::ifstream file = open_input(path);
+PoseTrackReader::PoseTrackReader(const std::filesystem::path& path) : path_(path), file_(open_input(path)) {
   try {
-    if (file_size(path) > max_file_bytes) throw Error("it is over the limit of {} GB", max_file_bytes >> 30);
-    return parse_video(file);
+    Indexer(*this).run();
   } catch (const std::exception& error) {
     throw Error("{}: {}", path.string(), describe(error));
   }
+}
+
+std::vector<Annotation> PoseTrackReader::people(int64_t frame) {
+  std::vector<Annotation> people;
+  try {
+    const auto entries = std::ranges::equal_range(entries_, frame, {}, &Entry::frame);
+    if (entries.size() > max_people)
+      throw Error("it holds more than {} people, which is the limit", max_people);
+    Frame checked;
+    for (const Entry& entry : entries) {
+      Json object;
+      file_.clear();
+      file_.seekg(entry.offset) >> object;
+      const auto parse = named_joints_ ? parse_named_pose : parse_annotation;
+      Person& person = people.emplace_back(parse(object, layouts_.at(entry.category))).person;
+      if (person.id != 0 && !ids_from_zero_)
+        --person.id;  // ids keep the file's values, unless they start at 0
+      checked.people.push_back(person);
+    }
+    validate(checked);
+  } catch (const std::exception& error) {
+    throw Error("{}, frame {}: {}", path_.string(), frame, describe(error));
+  }
+  return people;
+}
+
+PoseTrackVideo read_posetrack(const std::filesystem::path& path) {
+  PoseTrackReader reader(path);
+  PoseTrackVideo video = reader.video();
+  for (auto& [number, image] : video.images) image.people = reader.people(number);
+  return video;
 }
 
 bool looks_like_posetrack(const std::filesystem::path& path) {

@@ -21,13 +21,16 @@ class Recorder {
   const std::filesystem::path& path() const { return writer_->path(); }
 
  private:
+  bool is_writing() const { return writer_ && !finished_; }
+  void open(const std::filesystem::path& name, WriteMode mode);
   void rotate(std::chrono::sys_seconds now);
 
   std::string location_;
   std::optional<TrackWriter> writer_;
   std::string name_;                 // what `location_` stood for when the writer was made
   std::chrono::sys_seconds latest_;  // of the frames so far
-  bool finished_before_ = false;
+  bool opened_before_ = false;
+  bool finished_ = false;  // the writer stays, so that no other takes its file meanwhile
 };
 
 }  // namespace followspot

@@ -33,6 +33,13 @@ const Format& format_of(const std::filesystem::path& path) {
 
 }  // namespace
 
+uint64_t repeated_id(std::vector<uint64_t> ids) {
+  std::erase(ids, 0);
+  std::ranges::sort(ids);
+  const auto twice = std::ranges::adjacent_find(ids);
+  return twice == ids.end() ? 0 : *twice;
+}
+
 bool is_track_file(const std::filesystem::path& path) { return find_format(path) != nullptr; }
 
 void require_track_file(const std::filesystem::path& path) {
@@ -119,11 +126,20 @@ Frame TrackReader::gather() {
       throw Error("{}: a frame holds more than {} people, which is the limit", path_.string(), max_people);
     }
   }
+  std::vector<uint64_t> ids(frame.people.size());
+  std::ranges::transform(frame.people, ids.begin(), &Person::id);
+  if (const uint64_t id = repeated_id(std::move(ids))) {
+    throw Error("{}: frame {} holds id {} twice", path_.string(),
+                frame.stamp.number + source_->first_frame_number(), id);
+  }
   return frame;
 }
 
+bool TrackReader::lists_empty_frames() const { return source_->lists_empty_frames(); }
+
 std::optional<Frame> TrackReader::next() {
   if (!ahead_) return std::nullopt;
+  if (!options_.fill_in) return gather();
   Frame frame = ahead_->stamp.number > last_.number + 1 ? empty_frame() : gather();
   if (frame.stamp.time == no_time) {
     // The step is taken between rounded times, so that no error builds up.

@@ -18,6 +18,12 @@ class Source;
 // The most frames that are held in memory at once, and the longest gap in a file: over a day at 30 a second.
 inline constexpr int64_t max_frames = 3'000'000;
 
+// The time of a frame whose file gives none.
+inline constexpr Time no_time = Time::min();
+
+// An id other than 0 that is there more than once, or 0.
+uint64_t repeated_id(std::vector<uint64_t> ids);
+
 bool is_track_file(const std::filesystem::path& path);
 // Throws unless the extension names a format.
 void require_track_file(const std::filesystem::path& path);
@@ -56,6 +62,7 @@ class TrackWriter {
 struct ReadOptions {
   double rate = 30;              // frames a second, for files without times
   bool several_streams = false;  // lets a mosaic's file through: its frames share numbers
+  bool fill_in = true;           // false gives only the frames and the times that the file states
 };
 
 // Gives every frame from number 0 to the last that the file mentions, validated, and empty ones too. Only a
@@ -69,6 +76,8 @@ class TrackReader {
   TrackReader& operator=(const TrackReader&) = delete;
 
   std::optional<Frame> next();
+  // Whether a frame that the file leaves out is one that it knows nothing of, and not one without people.
+  bool lists_empty_frames() const;
 
  private:
   void advance();

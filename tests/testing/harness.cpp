@@ -51,6 +51,15 @@ void Harness::flush() const {
     push(event);
 }
 
+void Harness::refuse_buffers(GstFlowReturn flow) const {
+  const auto refuse = [](GstPad*, GstPadProbeInfo* info, gpointer answer) {
+    gst_buffer_unref(GST_PAD_PROBE_INFO_BUFFER(info));
+    GST_PAD_PROBE_INFO_FLOW_RETURN(info) = GstFlowReturn(GPOINTER_TO_INT(answer));
+    return GST_PAD_PROBE_HANDLED;
+  };
+  gst_pad_add_probe(harness_->sinkpad, GST_PAD_PROBE_TYPE_BUFFER, refuse, GINT_TO_POINTER(flow), nullptr);
+}
+
 std::vector<Frame> Harness::pull_frames() const {
   std::vector<Frame> frames;
   while (const auto buffer = pull()) {
@@ -60,6 +69,13 @@ std::vector<Frame> Harness::pull_frames() const {
 }
 
 std::string Harness::error() const { return error_text(pop_message(GST_MESSAGE_ERROR).get()); }
+
+std::string Harness::warning() const {
+  Owned<GError> error;
+  if (const auto message = pop_message(GST_MESSAGE_WARNING))
+    gst_message_parse_warning(message.get(), Out(error), nullptr);
+  return error ? error->message : "";
+}
 
 std::string play(const std::string& launch) {
   Owned<GError> error;

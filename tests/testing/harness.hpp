@@ -39,6 +39,8 @@ class Harness {
   bool push(GstEvent* event) const { return gst_harness_push_event(harness_, event); }
   // As a seek does.
   void flush() const;
+  // From now on, downstream answers every buffer with `flow`.
+  void refuse_buffers(GstFlowReturn flow) const;
 
   // Null if nothing has come out.
   Owned<GstBuffer> pull() const { return adopt(gst_harness_try_pull(harness_)); }
@@ -50,6 +52,8 @@ class Harness {
   }
   // The text of the next error on the bus, or nothing.
   std::string error() const;
+  // The same for a warning.
+  std::string warning() const;
 
  private:
   Owned<GstBus> bus_;

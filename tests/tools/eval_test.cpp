@@ -1,3 +1,7 @@
+#include <sys/resource.h>
+
+#include <format>
+
 #include "testing/harness.hpp"
 
 namespace followspot {
@@ -46,6 +50,32 @@ TEST_F(Eval, ScoresJointsAgainstPoseTrack) {
   folder_.write("v.csv", "frame,id,x,y,width,height,left_wrist_x,left_wrist_y\n0,1,0,0,9,9,57,50\n");
   EXPECT_THAT(eval("v.json", "v.csv").out, ContainsRegex("FragA +MOTA +mAP\nv +52.63 .* 100.00 100.00\n"));
   EXPECT_THAT(eval("v.json", "out/a.txt").err, HasSubstr("has no joints"));
+}
+
+TEST_F(Eval, SaysWhenAFileIsEmpty) {
+  folder_.write("empty.txt", "");
+  EXPECT_THAT(eval("truth/a", "empty.txt").err, HasSubstr("nobody to score in: empty.txt"));
+  EXPECT_THAT(eval("empty.txt", "out/a.txt").err, HasSubstr("has no ground truth"));
+}
+
+// As records, the people of these two files would take 100 MB.
+TEST_F(Eval, HoldsOnlyAFrameOfPeopleAtATime) {
+  const auto peak_megabytes = [&](int frames) {
+    std::string rows, annotations;
+    for (int i = 0; i < 10 * frames; ++i) {
+      rows += std::format("{},{},{},0,9,9\n", 1 + i / 10, 1 + i % 10, i % 10 * 20);
+      annotations += std::format(R"({}{{"image_id":{},"track_id":{},"bbox":[{},0,9,9]}})", i ? "," : "",
+                                 i / 10, 1 + i % 10, i % 10 * 20);
+    }
+    folder_.write("long.txt", rows);
+    folder_.write("long.json", R"({"annotations":[)" + annotations + "]}");
+    EXPECT_THAT(eval("long.txt", "long.json").out, ContainsRegex("\nlong +100.00"));
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return usage.ru_maxrss / 1024;
+  };
+  const long at_rest = peak_megabytes(1);
+  EXPECT_LT(peak_megabytes(10'000) - at_rest, 50);
 }
 
 TEST_F(Eval, RefusesWhatItCannotScore) {

@@ -38,7 +38,7 @@ GstFlowReturn TrackFilter::release(bool all) {
   GstFlowReturn flow = GST_FLOW_OK;
   for (; !held_.empty() && (all || flow == GST_FLOW_OK); held_.pop_front()) {
     if (auto* event = std::get_if<Owned<GstEvent>>(&held_.front())) {
-      gst_pad_push_event(GST_BASE_TRANSFORM_SRC_PAD(element().object()), event->release());
+      gst_pad_push_event(base()->srcpad, event->release());
       continue;
     }
     std::optional<Frame> frame =
@@ -48,7 +48,7 @@ GstFlowReturn TrackFilter::release(bool all) {
     transform(*frame, buffer_from_view);
     *frames_of(buffer.get()).front() = std::move(*frame);
     bytes_held_ -= gst_buffer_get_size(buffer.get());
-    flow = push(std::move(buffer));
+    if (flow == GST_FLOW_OK) flow = push(std::move(buffer));
   }
   return flow;
 }
@@ -74,8 +74,6 @@ int TrackFilter::buffers_held() const {
 }
 
 bool TrackFilter::hold(GstEvent* event) {
-  // A gap says that no picture is coming, and whatever waits for this stream must hear of it now.
-  if (GST_EVENT_TYPE(event) == GST_EVENT_GAP) drain();
   if (held_.empty()) return false;
   held_.emplace_back(share(event));
   return true;

@@ -46,7 +46,7 @@ class TrackFilter : public Filter {
   Time latency() const override { return lookahead_; }
   int buffers_held() const override;
   bool hold(GstEvent* event) override;
-  void drain() override { release(true); }
+  GstFlowReturn drain() override { return release(true); }
 
  protected:
   // Hands the associator its present settings, and returns the rest. Called for each frame.

@@ -1,3 +1,5 @@
+#include <gst/app/app.h>
+
 #include <format>
 
 #include "io/track_file.hpp"
@@ -18,6 +20,35 @@ class Files : public testing::Test {
 
   static GstEvent* quarter_turn() {
     return gst_event_new_tag(gst_tag_list_new(GST_TAG_IMAGE_ORIENTATION, "rotate-90", nullptr));
+  }
+
+  // Frame N, from 0, has one person with the id N + 1.
+  std::string numbered_tracks() const {
+    std::string rows;
+    for (int frame = 1; frame <= 100; ++frame) rows += std::format("{0},{0},0,0,5,5\n", frame);
+    folder_.write("numbered.txt", rows);
+    return at("poseimport", "numbered.txt");
+  }
+
+  static void begin_segment(const Harness& harness, Time start) {
+    GstSegment segment;
+    gst_segment_init(&segment, GST_FORMAT_TIME);
+    segment.start = segment.time = start.count();
+    harness.push(gst_event_new_segment(&segment));
+  }
+
+  static void play_frames(const Harness& harness, std::initializer_list<int> numbers, Time start = 0s) {
+    for (const int number : numbers)
+      harness.push(Frame{.stamp = {.time = start + from_seconds(number / 30.0)}});
+  }
+
+  // As "frame:id ".
+  static std::string story(const std::vector<Frame>& frames) {
+    std::string text;
+    for (const Frame& frame : frames) {
+      for (const Person& person : frame.people) text += std::format("{}:{} ", frame.stamp.number, person.id);
+    }
+    return text;
   }
 
   ScratchFolder folder_;
@@ -55,6 +86,31 @@ TEST_F(Files, AFailedExportLeavesAnEarlierFileAsItWas) {
     EXPECT_THAT(read_tracks(folder_ / "a.partial.jsonl"), testing::SizeIs(testing::Ge(2)));
     std::filesystem::remove(folder_ / "a.partial.jsonl");
   }
+}
+
+TEST_F(Files, AnErrorInAnotherBranchDoesNotHoldAnExportBack) {
+  const std::string path = folder_.write("a.jsonl", "earlier");
+  const std::string launch =
+      "videotestsrc ! identity error-after=2 ! fakesink async=false "
+      "appsrc name=in format=time caps=video/x-raw,format=GRAY8,width=4,height=1 ! " +
+      at("poseexport", "a.jsonl") + " ! fakesink async=false";
+  const auto pipeline = share(gst_parse_launch(launch.c_str(), nullptr));
+  const auto await = [&](GstMessageType type) {
+    return adopt(gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline.get()), 60 * GST_SECOND, type));
+  };
+  gst_element_set_state(pipeline.get(), GST_STATE_PLAYING);
+  EXPECT_TRUE(await(GST_MESSAGE_ERROR));
+  const auto source = adopt(gst_bin_get_by_name(GST_BIN(pipeline.get()), "in"));
+  gst_app_src_push_buffer(GST_APP_SRC(source.get()), gst_buffer_new_allocate(nullptr, 4, nullptr));
+  gst_app_src_end_of_stream(GST_APP_SRC(source.get()));
+  EXPECT_TRUE(await(GST_MESSAGE_EOS));
+  gst_element_set_state(pipeline.get(), GST_STATE_NULL);
+  EXPECT_EQ(read_tracks(path).size(), 1);
+}
+
+TEST_F(Files, TwoExportsToOneNameAreAnError) {
+  const std::string branch = "videotestsrc num-buffers=2 ! " + at("poseexport", "a.jsonl") + " ! fakesink ";
+  EXPECT_THAT(play(branch + branch), HasSubstr("another element or program is writing it"));
 }
 
 TEST_F(Files, ALiveExportHasTheTimeOfDayAndOverwritesNothing) {
@@ -128,18 +184,12 @@ TEST_F(Files, ImportMatchesByNumberAndRescales) {
 }
 
 TEST_F(Files, ImportFollowsSeeks) {
-  std::string rows;
-  for (int frame = 1; frame <= 100; ++frame) rows += std::format("{0},{0},0,0,5,5\n", frame);
-  folder_.write("a.txt", rows);
-  const Harness harness(at("poseimport", "a.txt"));
+  const Harness harness(numbered_tracks());
   harness.push(Frame{});
   for (const Time time : {2010ms, 1000ms}) {
     harness.push(gst_event_new_flush_start());
     harness.push(gst_event_new_flush_stop(TRUE));
-    GstSegment segment;
-    gst_segment_init(&segment, GST_FORMAT_TIME);
-    segment.start = segment.time = time.count();
-    harness.push(gst_event_new_segment(&segment));
+    begin_segment(harness, time);
     for (const Time after : {0ms, 33ms}) harness.push(Frame{.stamp = {.time = time + after}});
   }
   std::vector<uint64_t> ids;
@@ -147,6 +197,94 @@ TEST_F(Files, ImportFollowsSeeks) {
   EXPECT_THAT(ids, testing::ElementsAre(1, 61, 62, 31, 32));
   harness.push(gst_event_new_eos());
   EXPECT_TRUE(harness.pop_message(GST_MESSAGE_WARNING));
+}
+
+TEST_F(Files, ASegmentThatStartsLateIsNoSeek) {
+  const Harness harness(numbered_tracks());
+  begin_segment(harness, 780ms);
+  play_frames(harness, {0, 1}, 780ms);
+  harness.push(gst_event_new_flush_start());
+  harness.push(gst_event_new_flush_stop(TRUE));
+  begin_segment(harness, 1780ms);
+  play_frames(harness, {30}, 780ms);
+  EXPECT_EQ(story(harness.pull_frames()), "0:1 1:2 30:31 ");
+}
+
+TEST_F(Files, DroppedFramesKeepTheirNumbersButAVariableRateIsCounted) {
+  const Harness harness(numbered_tracks() + " ! " + at("poseexport", "a.txt"));
+  play_frames(harness, {0, 3});
+  auto after_drop = harness.buffer_with({.stamp = {.time = from_seconds(9 / 30.0)}});
+  GST_BUFFER_FLAG_SET(after_drop.get(), GST_BUFFER_FLAG_DISCONT);
+  harness.push(std::move(after_drop));
+  EXPECT_EQ(story(read_tracks(folder_ / "a.txt")), "0:1 1:2 7:8 ");
+}
+
+TEST_F(Files, ALeakyQueueShiftsNobody) {
+  EXPECT_EQ(play("videotestsrc num-buffers=100 ! video/x-raw,width=16,height=16 ! queue leaky=downstream "
+                 "max-size-buffers=2 ! identity sleep-time=5000 ! " +
+                 numbered_tracks() + " ! " + at("poseexport", "a.jsonl") + " ! fakesink"),
+            "");
+  int checked = 0;
+  for (const Frame& frame : read_tracks(folder_ / "a.jsonl")) {
+    for (const Person& person : frame.people) {
+      EXPECT_EQ(person.id, frame.stamp.number + 1);
+      EXPECT_NEAR(30 * to_seconds(frame.stamp.time), double(frame.stamp.number), 0.01);
+      ++checked;
+    }
+  }
+  EXPECT_GE(checked, 1);
+}
+
+TEST_F(Files, EachLapOfALoopHasItsPeopleAndIsExportedOnce) {
+  const std::string launch = "videotestsrc ! video/x-raw,width=16,height=16,framerate=30/1 ! " +
+                             numbered_tracks() + " ! " + at("poseexport", "a.jsonl") +
+                             " ! appsink name=out sync=false";
+  const auto pipeline = share(gst_parse_launch(launch.c_str(), nullptr));
+  const auto sink = adopt(gst_bin_get_by_name(GST_BIN(pipeline.get()), "out"));
+  gst_element_set_state(pipeline.get(), GST_STATE_PAUSED);
+  gst_element_get_state(pipeline.get(), nullptr, nullptr, 60 * GST_SECOND);
+  std::vector<Frame> shown;
+  for (const int flush : {GST_SEEK_FLAG_FLUSH, GST_SEEK_FLAG_NONE}) {
+    ASSERT_TRUE(gst_element_seek(pipeline.get(), 1, GST_FORMAT_TIME,
+                                 GstSeekFlags(flush | GST_SEEK_FLAG_SEGMENT), GST_SEEK_TYPE_SET, GST_SECOND,
+                                 GST_SEEK_TYPE_SET, 1090 * GST_MSECOND));
+    gst_element_set_state(pipeline.get(), GST_STATE_PLAYING);
+    EXPECT_TRUE(adopt(gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline.get()), 60 * GST_SECOND,
+                                                 GST_MESSAGE_SEGMENT_DONE)));
+    while (const auto sample = adopt(gst_app_sink_try_pull_sample(GST_APP_SINK(sink.get()), 0)))
+      shown.push_back(*frames_of(gst_sample_get_buffer(sample.get())).at(0));
+  }
+  gst_element_set_state(pipeline.get(), GST_STATE_NULL);
+  EXPECT_EQ(story(shown), "30:31 31:32 32:33 30:31 31:32 32:33 ");
+  EXPECT_EQ(story(read_tracks(folder_ / "a.jsonl")), "0:1 30:31 31:32 32:33 ");
+}
+
+TEST_F(Files, EarlierFramesThatAnExportLacksGoToAFileOfTheirOwn) {
+  const Harness harness(numbered_tracks() + " ! " + at("poseexport", "a.txt"));
+  play_frames(harness, {0});
+  for (const int number : {60, 30}) {
+    begin_segment(harness, from_seconds(number / 30.0));
+    play_frames(harness, {number});
+  }
+  EXPECT_EQ(story(read_tracks(folder_ / "a.txt")), "0:1 60:61 ");
+  EXPECT_EQ(story(read_tracks(folder_ / "a_2.txt")), "30:31 ");
+}
+
+TEST_F(Files, ImportSaysWhenAFileCannotBelongToTheVideo) {
+  const auto warning = [&](const std::string& name, const std::string& text) {
+    folder_.write(name, text);
+    const Harness harness(at("poseimport", name));
+    harness.push(Frame{});
+    harness.push(gst_event_new_eos());
+    return harness.warning();
+  };
+  EXPECT_EQ(warning("a.jsonl", R"({"frame":0,"width":426,"height":240,"people":[]})"), "");
+  EXPECT_THAT(warning("b.jsonl", R"({"frame":0,"width":720,"height":1280,"people":[]})"),
+              HasSubstr("another shape"));
+  std::string far;
+  for (int id = 1; id <= 10; ++id) far += std::format("1,{},3000,0,5,5\n", id);
+  EXPECT_THAT(warning("a.txt", far), HasSubstr("10 of its 10 boxes outside"));
+  EXPECT_THAT(warning("a.csv", ""), HasSubstr("a.csv is empty"));
 }
 
 }  // namespace

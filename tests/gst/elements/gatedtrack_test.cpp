@@ -75,6 +75,31 @@ TEST(GatedTrack, ASeekDropsWhatIsHeldAndReusesNoId) {
   EXPECT_THAT(ids_in(frames[0]), testing::ElementsAre(3, 4));
 }
 
+TEST(GatedTrack, ASegmentEndsAllTracksOnlyIfTimeJumps) {
+  const Harness harness("gatedtrack");
+  GstSegment segment;
+  gst_segment_init(&segment, GST_FORMAT_TIME);
+  push_all(harness, std::span(walkers).first(10));
+  harness.push(gst_event_new_segment(&segment));
+  push_all(harness, std::span(walkers).subspan(10, 5));
+  EXPECT_THAT(ids_in(harness.pull_frames().back()), testing::ElementsAre(1, 2));
+  segment.base = GST_SECOND / 2;
+  harness.push(gst_event_new_segment(&segment));
+  push_all(harness, std::span(walkers).first(10));
+  EXPECT_THAT(ids_in(harness.pull_frames().back()), testing::UnorderedElementsAre(3, 4));
+}
+
+TEST(GatedTrack, AFailureWhileDrainingIsNotLost) {
+  const Harness harness("gatedtrack lookahead=500000000");
+  harness.refuse_buffers(GST_FLOW_NOT_NEGOTIATED);
+  harness.push(walkers[0]);
+  harness.push(gst_event_new_gap(0, 1));
+  EXPECT_EQ(harness.push(walkers[1]), GST_FLOW_NOT_NEGOTIATED);
+  EXPECT_EQ(harness.push(walkers[2]), GST_FLOW_OK);
+  harness.push(gst_event_new_eos());
+  EXPECT_THAT(harness.error(), HasSubstr("data stream error"));
+}
+
 TEST(GatedTrack, TracksThroughAChangeOfSize) {
   const Harness harness("gatedtrack");
   std::vector<Frame> frames = walkers;

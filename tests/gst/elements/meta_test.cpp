@@ -143,23 +143,79 @@ TEST(PoseMeta, ReadsThroughTheCHeader) {
   EXPECT_FALSE(gst_pose_meta_get_person(meta, 1, &person));
 }
 
-TEST(AnalyticsMirror, IsAddedOnceAndRebuiltAfterACopy) {
-  const auto buffer = Harness("identity").buffer_with(one_person());
-  mirror_to_analytics(buffer.get());
-  mirror_to_analytics(buffer.get());
-  const auto copy = adopt(gst_buffer_copy(buffer.get()));
-  mirror_to_analytics(copy.get());
-  for (GstBuffer* each : {buffer.get(), copy.get()}) {
-    ASSERT_EQ(people_from_analytics(each).size(), 1);
-    EXPECT_EQ(people_from_analytics(each)[0].box, box);
-    gpointer state = nullptr;
+// Each person detection, as "left:id@first seen-last seen" in seconds.
+std::string mirrored(GstBuffer* buffer) {
+  GstAnalyticsRelationMeta* meta = gst_buffer_get_analytics_relation_meta(buffer);
+  std::string text;
+  GstAnalyticsODMtd detection;
+  for (gpointer state = nullptr;
+       meta &&
+       gst_analytics_relation_meta_iterate(meta, &state, gst_analytics_od_mtd_get_mtd_type(), &detection);) {
+    int x = 0, y = 0, width = 0, height = 0;
+    gst_analytics_od_mtd_get_location(&detection, &x, &y, &width, &height, nullptr);
+    text += std::to_string(x);
     GstAnalyticsTrackingMtd tracking;
-    ASSERT_TRUE(gst_analytics_relation_meta_get_direct_related(
-        gst_buffer_get_analytics_relation_meta(each), 0, GST_ANALYTICS_REL_TYPE_RELATE_TO,
-        gst_analytics_tracking_mtd_get_mtd_type(), &state, &tracking));
-    guint64 id = 0;
-    gst_analytics_tracking_mtd_get_info(&tracking, &id, nullptr, nullptr, nullptr);
-    EXPECT_EQ(id, 7);
+    for (gpointer next = nullptr; gst_analytics_relation_meta_get_direct_related(
+             meta, detection.id, GST_ANALYTICS_REL_TYPE_RELATE_TO, gst_analytics_tracking_mtd_get_mtd_type(),
+             &next, &tracking);) {
+      guint64 id = 0, first = 0, last = 0;
+      gst_analytics_tracking_mtd_get_info(&tracking, &id, &first, &last, nullptr);
+      text += std::format(":{}@{}-{}", id, first / GST_SECOND, last / GST_SECOND);
+    }
+    text += ' ';
+  }
+  return text;
+}
+
+Owned<GstBuffer> with_person(int second = 0) {
+  auto buffer = adopt(gst_buffer_new());
+  buffer->pts = second * GST_SECOND;
+  add_frame(buffer.get(), one_person());
+  return buffer;
+}
+
+TEST(AnalyticsMirror, IsAddedOnceAndRebuiltAfterACopy) {
+  const auto buffer = with_person();
+  AnalyticsMirror().update(buffer.get());
+  AnalyticsMirror().update(buffer.get());
+  const auto copy = adopt(gst_buffer_copy(buffer.get()));
+  AnalyticsMirror().update(copy.get());
+  for (GstBuffer* each : {buffer.get(), copy.get()}) {
+    EXPECT_EQ(mirrored(each), "100:7@0-0 ");
+    EXPECT_EQ(people_from_analytics(each).at(0).box, box);
+    EXPECT_EQ(gst_analytics_relation_get_length(gst_buffer_get_analytics_relation_meta(each)), 2);
+  }
+}
+
+TEST(AnalyticsMirror, KnowsWhenSomeoneWasFirstAndLastSeen) {
+  AnalyticsMirror mirror;
+  std::string story;
+  for (const int second : {3, 4, 5}) {
+    const auto buffer = with_person(second);
+    frames_of(buffer.get())[0]->people[0].predicted = second == 5;
+    mirror.update(buffer.get());
+    story += mirrored(buffer.get());
+  }
+  EXPECT_EQ(story, "100:7@3-3 100:7@3-4 100:7@3-4 ");
+}
+
+TEST(AnalyticsMirror, FollowsNewIdsAndSharesAnUpstreamDetectorsEntries) {
+  for (const bool detector : {false, true}) {
+    const auto buffer = with_person();
+    if (GstAnalyticsODMtd entry; detector) {
+      GstAnalyticsRelationMeta* meta = gst_buffer_add_analytics_relation_meta(buffer.get());
+      gst_analytics_relation_meta_add_od_mtd(meta, g_quark_from_string("car"), 900, 0, 9, 9, 1, &entry);
+      gst_analytics_relation_meta_add_od_mtd(meta, g_quark_from_string("person"), 102, 200, 80, 200, 1,
+                                             &entry);
+    }
+    const std::string boxes = detector ? "900 102" : "100";
+    for (const uint64_t id : {7, 7, 8}) {
+      frames_of(buffer.get())[0]->people[0].id = id;
+      AnalyticsMirror().update(buffer.get());
+      EXPECT_EQ(mirrored(buffer.get()), std::format("{}:{}@0-0 ", boxes, id));
+    }
+    remove_people(buffer.get());
+    EXPECT_EQ(mirrored(buffer.get()), detector ? "900 102 " : "");
   }
 }
 

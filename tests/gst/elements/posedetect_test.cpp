@@ -134,7 +134,7 @@ TEST_F(PoseDetect, TakesBoxesFromAnUpstreamDetector) {
   const Harness harness("posedetect detector=none", caps);
   auto buffer = picture();
   add_frame(buffer.get(), {.people = {{.box = walker, .score = 0.8F, .id = 1}}});
-  mirror_to_analytics(buffer.get());
+  AnalyticsMirror().update(buffer.get());
   remove_frames(buffer.get());
   harness.push(std::move(buffer));
   const Frame frame = harness.pull_frames().at(0);
@@ -170,12 +170,68 @@ TEST_F(PoseDetect, ReadingAheadStallsNoOtherBranch) {
 TEST_F(PoseDetect, AFailureAheadReachesTheBus) {
   EXPECT_THAT(play("videotestsrc ! posedetect ! identity error-after=3 ! fakesink"),
               HasSubstr("Failed after"));
+  // Nothing follows the last picture that could take the failure upstream.
   const Harness harness("posedetect", caps);
   pose_as_file(harness);
-  g_object_set(harness.find("posedetect").get(), "region", "1,2", nullptr);
+  harness.refuse_buffers(GST_FLOW_NOT_NEGOTIATED);
   harness.push(picture(0));
   harness.push(gst_event_new_eos());
-  EXPECT_THAT(harness.error(), HasSubstr("three corners"));
+  EXPECT_THAT(harness.error(), HasSubstr("data stream error"));
+}
+
+TEST_F(PoseDetect, ABadRegionWhilePlayingIsRefused) {
+  const Harness harness("posedetect exclude=\"0,0 1,0 1,0.5 0,0.5\"", caps);
+  for (const char* property : {"region", "exclude"}) {
+    g_object_set(harness.find("posedetect").get(), property, "1,2", nullptr);
+    EXPECT_THAT(harness.warning(), HasSubstr("three corners"));
+  }
+  EXPECT_EQ(harness.push(picture()), GST_FLOW_OK);
+  const Frame frame = harness.pull_frames().at(0);
+  EXPECT_TRUE(at(frame, walker) && !at(frame, jumper));
+}
+
+// Each frame comes `lateness(number)` late by the test's clock. Returns # for each that is analysed, or else
+// a dot.
+std::string live_story(const Harness& harness, int frames, const std::function<int(int)>& lateness_in_ms) {
+  gst_harness_set_live(harness.get(), TRUE);
+  for (int number = 0; number < frames; ++number) {
+    const Time time = from_seconds(number / 30.0);
+    gst_harness_set_time(harness.get(), time.count() + lateness_in_ms(number) * GST_MSECOND);
+    harness.push(Frame{.stamp = {.time = time}});
+  }
+  std::string story;
+  for (const Frame& frame : harness.pull_frames()) story += frame.state == FrameState::skipped ? '.' : '#';
+  return story;
+}
+
+constexpr const char* no_networks = "posedetect detector=none pose=none";
+constexpr const char* tiny = "video/x-raw,format=I420,width=32,height=32,framerate=30/1";
+
+TEST(LivePoseDetect, ADelayThatSkippingCannotCureStopsNoAnalysis) {
+  const Harness harness(no_networks, tiny);
+  EXPECT_EQ(live_story(harness, 20, [](int number) { return number == 0 ? 0 : 900; }),
+            "#........###########");
+  EXPECT_EQ(harness.warning(), "");
+}
+
+TEST(LivePoseDetect, TellsOnceOfALongStretchWithoutAnalysis) {
+  const Harness harness(no_networks, tiny);
+  EXPECT_EQ(live_story(harness, 90, [](int number) { return 200 * number; }), "#" + std::string(89, '.'));
+  EXPECT_THAT(harness.warning(), HasSubstr("has been analysed for 1.0 s"));
+  EXPECT_EQ(harness.warning(), "");
+}
+
+TEST(LivePoseDetect, AnalysesWhileASynchronisingSinkWaits) {
+  const Harness harness(std::string(no_networks) + " latency=10000000000", tiny);
+  gst_harness_push_upstream_event(harness.get(), gst_event_new_latency(10 * GST_SECOND));
+  const gulong block = gst_pad_add_probe(
+      harness.get()->sinkpad, GstPadProbeType(GST_PAD_PROBE_TYPE_BLOCK | GST_PAD_PROBE_TYPE_BUFFER),
+      [](GstPad*, GstPadProbeInfo*, gpointer) { return GST_PAD_PROBE_OK; }, nullptr, nullptr);
+  EXPECT_EQ(live_story(harness, 6, [](int) { return 0; }), "");
+  gst_pad_remove_probe(harness.get()->sinkpad, block);
+  harness.push(gst_event_new_eos());
+  EXPECT_THAT(harness.pull_frames(),
+              testing::AllOf(SizeIs(6), testing::Each(testing::Field(&Frame::state, FrameState::detected))));
 }
 
 TEST_F(PoseDetect, ReadingAheadChangesNoResult) {
@@ -203,8 +259,10 @@ TEST_F(PoseDetect, ReadingAheadChangesNoResult) {
 TEST_F(PoseDetect, ReadingAheadKeepsEventsInOrderAndEndsAtASeek) {
   const Harness harness("posedetect", caps);
   pose_as_file(harness);
+  const guint events = gst_harness_events_received(harness.get());
   for (const int number : {0, 1, 2}) harness.push(picture(number));
   harness.push(gst_event_new_tag(gst_tag_list_new(GST_TAG_TITLE, "lawn", nullptr)));
+  while (gst_harness_events_received(harness.get()) == events) g_usleep(1000);
   EXPECT_THAT(harness.pull_frames(), SizeIs(3));
 
   for (const int number : {3, 4, 5}) harness.push(picture(number));

@@ -5,7 +5,6 @@
 #include <csignal>
 
 #include "core/error.hpp"
-#include "io/player.hpp"
 #include "io/recorder.hpp"
 #include "io/value_text.hpp"
 #include "testing/harness.hpp"
@@ -237,6 +236,32 @@ TEST(TrackWriter, NamesWhatItCannotWrite) {
   EXPECT_ERROR(TrackWriter(folder / "none/a.txt"), "none/a.txt: there is no folder");
 }
 
+TEST(TrackWriter, TheLongestNameCanBeWrittenAndReplaced) {
+  const ScratchFolder folder;
+  std::string name = "a";
+  while (name.size() < 251) name += "é";
+  name += ".txt";
+  for (int i = 0; i < 2; ++i) write_all(folder / name, tracked_scene());
+  EXPECT_THAT(names_in(folder), ElementsAre(name));
+  const std::string beside = TrackWriter(folder / name, WriteMode::beside).path();
+  EXPECT_TRUE(beside.ends_with("é_2.txt")) << beside;
+  EXPECT_ERROR(TrackWriter(folder / ("a" + name)), "File name too long");
+}
+
+TEST(Recorder, ASecondOneOnTheSameNameIsRefused) {
+  for (const bool earlier : {false, true}) {
+    const ScratchFolder folder;
+    if (earlier) folder.write("a.txt", "earlier");
+    Recorder first(folder / "a.txt");
+    EXPECT_NO_THROW(first.write({}));  // still empty
+    EXPECT_ERROR(Recorder(folder / "a.txt").write({}), "another element or program is writing it");
+    first.write(tracked_scene()[1]);
+    first.finish();
+    EXPECT_ERROR(Recorder(folder / "a.txt").write({}), "another element or program is writing it");
+    EXPECT_EQ(read_tracks(folder / "a.txt").at(1).people.size(), 3);
+  }
+}
+
 TEST(Recorder, LiveFramesRotateAndOverwriteNothing) {
   setenv("TZ", "UTC-2", 1);
   tzset();
@@ -261,15 +286,6 @@ TEST(Recorder, AFilesNameIsTakenAsItIs) {
   recorder.finish();
   recorder.write({});
   EXPECT_THAT(names_in(folder), ElementsAre("100%d.jsonl", "100%d_2.jsonl"));
-}
-
-TEST(Player, FindsFramesInAnyOrder) {
-  const ScratchFolder folder;
-  Player player(folder.write("a.txt", "1,1,0,0,5,5\n3,2,0,0,5,5\n"));
-  EXPECT_EQ(player.at(2).at(0).people.at(0).id, 2);
-  EXPECT_TRUE(player.at(9).at(0).people.empty());
-  EXPECT_EQ(player.at(0).at(0).people.at(0).id, 1);
-  EXPECT_TRUE(player.has_more());
 }
 
 }  // namespace

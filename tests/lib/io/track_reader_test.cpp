@@ -110,6 +110,41 @@ TEST(TrackReader, NamesTheFaultInJson) {
   }
 }
 
+TEST(TrackReader, RefusesOneIdTwiceInAFrame) {
+  EXPECT_ERROR(read("a.txt", "2,7,0,0,5,5\n1,7,0,0,5,5\n2,7,9,9,5,5\n"), "a.txt: frame 2 holds id 7 twice");
+  EXPECT_ERROR(read("a.csv", "frame,id,x,y,width,height\n2,7,0,0,5,5\n2,7,9,9,5,5\n"), "frame 2 holds id 7");
+  EXPECT_ERROR(read("a.jsonl", R"({"frame":2,"people":[{"id":7,"box":[0,0,5,5]},{"id":7,"box":[9,9,5,5]}]})"),
+               "frame 2 holds id 7");
+  EXPECT_ERROR(read("a.json", R"({"annotations":[{"image_id":2,"track_id":7},{"image_id":2,"track_id":7}]})"),
+               "frame 2 holds id 7");
+  EXPECT_EQ(summary(read("det.txt", "1,0,0,0,5,5\n1,0,9,9,5,5\n")), "0:0 0 0 5 5 1;0:0 9 9 5 5 1;");
+}
+
+TEST(TrackReader, ReadsCocoByItsCategories) {
+  const std::vector<Frame> frames = read("a.json", R"({
+      "images":[{"id":565778,"width":64,"height":48},{"id":139,"width":48,"height":64}],
+      "annotations":[
+        {"image_id":565778,"category_id":5,"bbox":[1,2,3,4],"keypoints":[7,8,2, 1,1,2, 0,0,0, 5,6,2]},
+        {"image_id":139,"category_id":1,"bbox":[9,9,9,9]},
+        {"image_id":139,"category_id":5,"bbox":[8,8,8,8],"iscrowd":1,"segmentation":{"counts":[1],"size":[1,1]}},
+        {"image_id":139,"category_id":5,"bbox":[5,6,7,8]}],
+      "categories":[{"id":1,"name":"car"},
+                    {"id":5,"name":"person","keypoints":["left_wrist","neck","nose","left_eye"]}]})");
+  ASSERT_EQ(frames.size(), 2);
+  EXPECT_EQ(summary(frames), "0:0 5 6 7 8 1;1:0 1 2 3 4 1;");
+  EXPECT_TRUE(frames[1].cut);
+  Pose expected;
+  expected[joint::left_wrist] = {7, 8, 1};
+  expected[joint::left_eye] = {5, 6, 1};
+  EXPECT_EQ(frames[1].people[0].pose, expected);
+
+  EXPECT_ERROR(read("a.json", R"({"annotations":[],"categories":[{"id":1,"name":"car"}]})"),
+               "none of its categories");
+  EXPECT_ERROR(
+      read("a.json", R"({"annotations":[{"image_id":0,"category_id":1},{"image_id":0,"category_id":3}]})"),
+      "which is a person");
+}
+
 TEST(TrackReader, OnlyALiveRecordingMayEndInMidLine) {
   EXPECT_ERROR(read("a.jsonl", "{\"frame\":0,\"people\":[]}\n{\"fra"), "line 2");
   EXPECT_EQ(read("a.jsonl", "{\"frame\":0,\"utc\":\"2027-01-02T03:04:05Z\",\"people\":[]}\n{\"fra").size(),
