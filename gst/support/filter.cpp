@@ -115,10 +115,7 @@ bool tell(FilterElement& element, GstEvent* event) {
       return true;
     case GST_EVENT_CAPS:
     case GST_EVENT_SEGMENT:
-      element.drain();
-      return true;
-    case GST_EVENT_GAP:
-      // No picture is coming, and whatever waits for this stream must hear of it now.
+    case GST_EVENT_GAP:  // no picture is coming, and whatever waits for this stream must hear of it now
       element.drain();
       return true;
     default:

@@ -60,7 +60,7 @@ Pool& pool() {
 
 int core_count() {
   const char* setting = std::getenv("FOLLOWSPOT_THREADS");
-  const std::string_view text = setting ? setting : "";
+  const std::string text = setting ? setting : "";
   if (text.empty()) return int(uv_available_parallelism());  // within the affinity and a cgroup's quota
   int count = 0;
   const char* end = text.data() + text.size();

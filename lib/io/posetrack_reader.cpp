@@ -43,7 +43,8 @@ int64_t frame_of(int64_t image_id) { return image_id > max_frame_number ? image_
 // By its name, or by its joints where it has a name such as "player".
 bool is_person(const Json& category) {
   for (const char* key : {"name", "supercategory"}) {
-    if (is_one_of(lower_case(text_or_empty(category, key)), {"person", "people", "pedestrian", "human"}))
+    if (is_one_of(lower_case(trimmed(text_or_empty(category, key))),
+                  {"person", "people", "pedestrian", "human"}))
       return true;
   }
   const Json& joints = list_or_empty(category, "keypoints");
