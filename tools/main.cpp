@@ -2,10 +2,12 @@
 
 #include <cstring>
 #include <filesystem>
+#include <span>
 
 #include "commands.hpp"
 #include "core/error.hpp"
 #include "program.hpp"
+#include "support/address.hpp"
 
 namespace followspot {
 namespace {
@@ -26,6 +28,18 @@ void add_train_command(CLI::App& app) {
   });
 }
 
+// Errors quote arguments, and a camera's address may have been given in the place of anything.
+std::string without_passwords(std::string message, std::span<char*> arguments) {
+  for (std::string argument : arguments) {
+    if (argument.starts_with("--")) argument.erase(0, argument.find('=') + 1);
+    const std::string shown = looks_like_address(argument) ? without_secrets(argument) : argument;
+    for (size_t at = 0; shown != argument && (at = message.find(argument, at)) != std::string::npos;
+         at += shown.size())
+      message.replace(at, argument.size(), shown);
+  }
+  return message;
+}
+
 }  // namespace
 }  // namespace followspot
 
@@ -34,5 +48,6 @@ int main(int argc, char** argv) {
   return run_program(
       "followspot", "Finds the people in a video, estimates their poses and keeps one identity on each.",
       argc, argv,
-      {add_run_command, add_track_command, add_eval_command, add_train_command, add_models_command});
+      {add_run_command, add_track_command, add_eval_command, add_train_command, add_models_command},
+      [&](std::string message) { return without_passwords(std::move(message), std::span(argv, argc)); });
 }

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "io/track_file.hpp"
 #include "job/container.hpp"
 #include "support/address.hpp"
@@ -38,15 +39,28 @@ std::string camera_stem(const Address& address) {
   return stem;
 }
 
-Job job_for(const std::string& input, const RunOptions& options) {
-  Job job{.input = input, .label = input, .stem = fs::path(input).stem()};
-  if (input.find("://") != std::string::npos) {
-    const Address address(input);
-    if (!gst_uri_has_protocol(input.c_str(), "rtsp") && !gst_uri_has_protocol(input.c_str(), "rtsps"))
-      throw Error("{} is neither a file's name nor an rtsp:// address", address.shown);
-    if (!options.from_tracks.empty()) throw Error("--from-tracks is for files, not for cameras");
-    job = {.input = input, .label = address.shown, .stem = camera_stem(address), .live = true};
+Job camera_job(const std::string& input, const std::vector<Job>& earlier) {
+  if (const std::string typed = lower_case(input);
+      !typed.starts_with("rtsp://") && !typed.starts_with("rtsps://"))
+    throw Error("{} is neither a file's name nor an rtsp:// address", without_secrets(input));
+  const Address address(input);
+  Job job{.input = input, .label = address.shown, .stem = camera_stem(address), .live = true};
+  // Addresses may differ only in what is hidden. A digest of that would let a password be guessed from a
+  // file's name, so they are numbered.
+  const auto has_same_stem = [&](const Job& other) { return other.stem == job.stem && other.input != input; };
+  for (int count = 2; std::ranges::any_of(earlier, has_same_stem); ++count) {
+    job.label = std::format("{} ({})", address.shown, count);
+    job.stem = std::format("{}-{}", camera_stem(address), count);
   }
+  return job;
+}
+
+Job job_for(const std::string& input, const RunOptions& options, const std::vector<Job>& earlier) {
+  std::error_code ignored;
+  Job job = looks_like_address(input) && !fs::exists(input, ignored)
+                ? camera_job(input, earlier)
+                : Job{.input = input, .label = input, .stem = fs::path(input).stem()};
+  if (job.live && !options.from_tracks.empty()) throw Error("--from-tracks is for files, not for cameras");
   job.video = with_stem(options.video, job.stem);
   job.tracks = with_stem(options.tracks, job.stem);
   job.from_tracks = with_stem(options.from_tracks, job.stem);
@@ -98,7 +112,7 @@ bool Job::is_finished() const {
 std::vector<Job> list_jobs(const RunOptions& options) {
   std::vector<Job> jobs;
   jobs.reserve(options.inputs.size());
-  for (const std::string& input : options.inputs) jobs.push_back(job_for(input, options));
+  for (const std::string& input : options.inputs) jobs.push_back(job_for(input, options, jobs));
   if (std::ranges::any_of(jobs, [&](const Job& job) { return job.live != jobs.front().live; }))
     throw Error("files and cameras cannot be mixed in one run");
   refuse_collisions(jobs);
