@@ -4,6 +4,7 @@ support_dep = declare_dependency(
     'support',
     'address.cpp',
     'analytics.cpp',
+    'colorimetry.cpp',
     'element.cpp',
     'error_watch.cpp',
     'filter.cpp',

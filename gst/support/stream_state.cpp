@@ -1,6 +1,7 @@
 #include "support/stream_state.hpp"
 
 #include "core/error.hpp"
+#include "support/colorimetry.hpp"
 #include "support/owned.hpp"
 
 namespace followspot {
@@ -58,7 +59,8 @@ bool StreamState::is_seekable() const {
 }
 
 void StreamState::set_caps(GstCaps* caps) {
-  if (!gst_video_info_from_caps(&info_, caps)) throw Error("the caps do not describe raw video");
+  if (!gst_video_info_from_caps(&info_, with_whole_colorimetry(caps).get()))
+    throw Error("the caps do not describe raw video");
   asked_upstream_ = false;
 }
 
