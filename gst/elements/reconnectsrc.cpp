@@ -60,28 +60,56 @@ std::pair<int, int> size_of(const GstCaps* caps) {
 }
 
 // Tracks from a picture of another size mean nothing, so that begins a new stream.
-bool renegotiate(GstBaseSrc* base, GstCaps* caps) {
+GstFlowReturn renegotiate(GstBaseSrc* base, GstCaps* caps) {
   const auto current = adopt(gst_pad_get_current_caps(base->srcpad));
-  if (current && gst_caps_is_equal(current.get(), caps)) return true;
+  if (current && gst_caps_is_equal(current.get(), caps)) return GST_FLOW_OK;
   if (current && size_of(current.get()) != size_of(caps)) {
     GstEvent* event = gst_event_new_stream_start(adopt(g_uuid_string_random()).get());
     gst_event_set_group_id(event, gst_util_group_id_next());
-    gst_pad_push_event(base->srcpad, event);
+    gst_pad_push_event(base->srcpad, event);  // it is sticky, so the next buffer brings back any failure
   }
-  return gst_base_src_set_caps(base, caps);
+  if (gst_base_src_set_caps(base, caps)) return GST_FLOW_OK;
+  return GST_PAD_IS_FLUSHING(base->srcpad) ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
+}
+
+bool pipeline_is_waiting(GstElement* element) {
+  auto top = share(GST_OBJECT(element));
+  while (auto parent = adopt(gst_object_get_parent(top.get()))) top = std::move(parent);
+  return gst_element_get_state(GST_ELEMENT(top.get()), nullptr, nullptr, 0) == GST_STATE_CHANGE_ASYNC;
+}
+
+// A sink that waits for its first frame holds up the whole pipeline, and so all the other cameras in it. A
+// gap prerolls it. That needs caps, which are made up as GstVideoDecoder does for a gap before any frame.
+GstFlowReturn preroll_without_frame(GstBaseSrc* base) {
+  const auto usual = adopt(gst_caps_from_string(
+      "video/x-raw,format=I420,width=1280,height=720,framerate=25/1; " GST_VIDEO_CAPS_MAKE(
+          GST_VIDEO_FORMATS_ALL)));
+  auto caps = adopt(gst_pad_peer_query_caps(base->srcpad, usual.get()));
+  if (gst_caps_is_empty(caps.get())) return GST_FLOW_OK;  // the first frame will tell why
+  caps = adopt(gst_caps_fixate(caps.release()));
+  if (const GstFlowReturn flow = renegotiate(base, caps.get()); flow != GST_FLOW_OK) return flow;
+  gst_base_src_push_segment(base, &base->segment);
+  gst_pad_push_event(base->srcpad, gst_event_new_gap(0, 0));
+  return GST_FLOW_OK;
 }
 
 GstFlowReturn create(GstPushSrc* source, GstBuffer** buffer) {
   GstBaseSrc* base = GST_BASE_SRC(source);
   return guard(base, GST_FLOW_ERROR, [&] {
+    Camera& camera = *camera_of(base);
     // With unlock() instead of this polling, a pause that is over at once would stop the base class for good.
     Owned<GstSample> frame;
-    while (!(frame = camera_of(base)->next())) {
-      if (const GstFlowReturn flow = gst_base_src_wait_playing(base); flow != GST_FLOW_OK) return flow;
+    while (!(frame = camera.next())) {
+      GstFlowReturn flow = gst_base_src_wait_playing(base);
+      if (flow == GST_FLOW_OK && camera.has_been_down() && !gst_pad_has_current_caps(base->srcpad) &&
+          pipeline_is_waiting(GST_ELEMENT(base))) {
+        flow = preroll_without_frame(base);
+      }
+      if (flow != GST_FLOW_OK) return flow;
     }
-    if (!renegotiate(base, gst_sample_get_caps(frame.get()))) return GST_FLOW_NOT_NEGOTIATED;
-    *buffer = gst_buffer_ref(gst_sample_get_buffer(frame.get()));
-    return GST_FLOW_OK;
+    const GstFlowReturn flow = renegotiate(base, gst_sample_get_caps(frame.get()));
+    if (flow == GST_FLOW_OK) *buffer = gst_buffer_ref(gst_sample_get_buffer(frame.get()));
+    return flow;
   });
 }
 
@@ -93,22 +121,7 @@ gboolean query(GstBaseSrc* base, GstQuery* query) {
   return TRUE;
 }
 
-// A sink that waits for its first frame holds up the whole pipeline, and so all the other cameras in it.
-gboolean release_sinks(GstPad* source, gpointer /*data*/) {
-  const auto peer = adopt(gst_pad_get_peer(source));
-  if (!peer) return FALSE;
-  if (const auto owner = adopt(gst_pad_get_parent(peer.get())); GST_IS_BASE_SINK(owner.get()))
-    gst_base_sink_set_async_enabled(GST_BASE_SINK(owner.get()), FALSE);
-  return gst_pad_forward(peer.get(), release_sinks, nullptr), FALSE;
-}
-
-GstStateChangeReturn change_state(GstElement* element, GstStateChange change) {
-  if (change == GST_STATE_CHANGE_NULL_TO_READY) release_sinks(GST_BASE_SRC_PAD(element), nullptr);
-  return GST_ELEMENT_CLASS(g_type_class_peek(GST_TYPE_PUSH_SRC))->change_state(element, change);
-}
-
 void init_class(GstElementClass* klass) {
-  klass->change_state = change_state;
   const auto caps = adopt(gst_caps_new_empty_simple("video/x-raw"));
   gst_element_class_add_pad_template(klass,
                                      gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps.get()));

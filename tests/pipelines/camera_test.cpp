@@ -18,6 +18,7 @@ class Viewer {
     GstClockTime time;
     int width;
     std::string stream;
+    int corner;  // the first pixel's brightness
   };
 
   explicit Viewer(const std::string& launch) : pipeline_(share(gst_parse_launch(launch.c_str(), nullptr))) {
@@ -65,10 +66,12 @@ class Viewer {
   static GstPadProbeReturn note(GstPad* pad, GstPadProbeInfo* info, gpointer data) {
     GstVideoInfo video;
     gst_video_info_from_caps(&video, adopt(gst_pad_get_current_caps(pad)).get());
+    uint8_t corner = 0;
+    gst_buffer_extract(GST_PAD_PROBE_INFO_BUFFER(info), 0, &corner, 1);
     auto& self = *static_cast<Viewer*>(data);
     const std::scoped_lock lock(self.mutex_);
     self.frames_.push_back(
-        {GST_PAD_PROBE_INFO_BUFFER(info)->pts, video.width, adopt(gst_pad_get_stream_id(pad)).get()});
+        {GST_PAD_PROBE_INFO_BUFFER(info)->pts, video.width, adopt(gst_pad_get_stream_id(pad)).get(), corner});
     return GST_PAD_PROBE_OK;
   }
 
@@ -146,6 +149,53 @@ TEST_F(CameraTest, TakesUdpReportsItsLatencyAndRestarts) {
     viewer.set_state(GST_STATE_PLAYING);
     EXPECT_TRUE(viewer.gets_frames());
   }
+}
+
+TEST_F(CameraTest, JoiningBetweenKeyFramesGivesNoMadeUpPicture) {
+  server.start();
+  for (int count = 0; const char* codec : {"h264", "hevc", "mpeg4", "h264 -intra-refresh 1",
+                                           "hevc -x265-params intra-refresh=1"}) {
+    ffmpeg(std::format("-f lavfi -i color=white:160x120:20:d=60 -c:v {} -g 40 -bf 0 feed.mp4", codec));
+    const std::string path = std::format("yard{}", ++count);
+    const auto feed = server.publish("feed.mp4", path);
+    ASSERT_TRUE(
+        eventually([&] { return server.process().output().find("path '" + path) != std::string::npos; }));
+    const Viewer viewer(watching(server.uri(path)));
+    ASSERT_TRUE(viewer.gets_frames()) << codec;
+    EXPECT_THAT(viewer.frames(), Each(Field(&Viewer::Seen::corner, Gt(200)))) << codec;
+  }
+}
+
+TEST_F(CameraTest, ACameraThatIsDownHoldsUpNoOtherAndLeavesItsSinkAsItWas) {
+  make_feed("feed.mp4");
+  server.start();
+  const auto feed = server.publish("feed.mp4", "yard");
+  const Viewer viewer(std::format(
+      "reconnectsrc uri={} ! queue ! videoconvert ! video/x-raw,format=RGB ! fakesink name=idle  {}",
+      server.uri("gate"), watching(server.uri("yard"))));
+  EXPECT_TRUE(viewer.gets_frames());
+  EXPECT_EQ(gst_element_get_state(viewer.pipeline(), nullptr, nullptr, 30 * GST_SECOND),
+            GST_STATE_CHANGE_SUCCESS);
+  for (const char* name : {"idle", "sink"}) {
+    gboolean async = FALSE;
+    g_object_get(adopt(gst_bin_get_by_name(GST_BIN(viewer.pipeline()), name)).get(), "async", &async,
+                 nullptr);
+    EXPECT_TRUE(async) << name;
+  }
+}
+
+TEST_F(CameraTest, ACameraThatComesLateIsEncodedAtItsOwnSize) {
+  make_feed("feed.mp4");
+  server.start();
+  Viewer viewer(
+      std::format("reconnectsrc uri={} ! x264enc name=sink tune=zerolatency ! matroskamux "
+                  "! filesink buffer-mode=unbuffered location=out.mkv",
+                  server.uri("yard")));
+  ASSERT_TRUE(viewer.hears("no stream at that path"));
+  const auto feed = server.publish("feed.mp4", "yard");
+  ASSERT_TRUE(eventually([&] { return viewer.frames().size() >= 20; }));
+  viewer.set_state(GST_STATE_NULL);
+  EXPECT_EQ(facts("out.mkv", "width,height"), "160,120");
 }
 
 TEST_F(CameraTest, AWrongPasswordIsReportedAndEndsNoOtherCamera) {

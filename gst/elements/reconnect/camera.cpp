@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "io/line_reader.hpp"
+#include "support/colorimetry.hpp"
 #include "support/guard.hpp"
 
 namespace followspot {
@@ -11,7 +12,7 @@ using namespace std::chrono_literals;
 
 constexpr Time pause_after_outage = 500ms;
 constexpr Time pause_after_refusal = 30s;  // cameras lock out those who keep trying
-constexpr size_t max_waiting_frames = 32;
+constexpr size_t max_waiting_frames = 32, max_waiting_bytes = 256 << 20;
 
 }  // namespace
 
@@ -38,6 +39,7 @@ void Camera::keep_connected(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     const auto [code, reason] = connect(stop);
     if (stop.stop_requested()) return;
+    has_been_down_ = true;
     const bool was_up = std::exchange(up_, false);
     if (was_up || reason != last_reason) {
       auto down = message("followspot-camera-down");
@@ -58,7 +60,9 @@ void Camera::keep_connected(const std::stop_token& stop) {
 // The password file is read each time, so that it can be corrected without a restart.
 Outage Camera::connect(const std::stop_token& stop) try {
   restamper_.restart();
-  Connection connection(settings_, login(), [this](Owned<GstSample> sample) { receive(std::move(sample)); });
+  Connection connection(settings_, login(), [this](Owned<GstSample> sample) {
+    return guard(element_.object(), GST_FLOW_ERROR, [&] { return receive(std::move(sample)), GST_FLOW_OK; });
+  });
   while (!stop.stop_requested()) {
     if (const auto outage = connection.poll()) return *outage;
   }
@@ -76,10 +80,13 @@ void Camera::receive(Owned<GstSample> sample) {
   const auto stamp = GST_BUFFER_PTS_IS_VALID(buffer.get()) ? std::optional(Time(buffer->pts)) : std::nullopt;
   buffer->pts = restamper_.place(stamp, Time(now)).count();
   buffer->dts = GST_CLOCK_TIME_NONE;
+  const auto caps = with_whole_colorimetry(gst_sample_get_caps(sample.get()));
 
   const std::scoped_lock lock(mutex_);
-  if (frames_.size() >= max_waiting_frames) frames_.pop_front();
-  frames_.push_back(adopt(gst_sample_new(buffer.get(), gst_sample_get_caps(sample.get()), nullptr, nullptr)));
+  while (frames_.size() >= max_waiting_frames ||
+         frames_.size() * gst_buffer_get_size(buffer.get()) > max_waiting_bytes)
+    frames_.pop_front();
+  frames_.push_back(adopt(gst_sample_new(buffer.get(), caps.get(), nullptr, nullptr)));
   changed_.notify_all();
 }
 

@@ -18,6 +18,7 @@ class Camera {
 
   // Waits a moment for a frame, which is stamped in running time. May give null.
   Owned<GstSample> next();
+  bool has_been_down() const { return has_been_down_; }
 
  private:
   Address login() const;
@@ -33,6 +34,8 @@ class Camera {
   // These belong to the connection's thread while there is a connection, and otherwise to thread_.
   Restamper restamper_;
   bool up_ = false;
+
+  std::atomic<bool> has_been_down_ = false;
 
   std::mutex mutex_;  // guards frames_; nothing is posted while it is held
   std::deque<Owned<GstSample>> frames_;

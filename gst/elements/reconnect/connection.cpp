@@ -1,20 +1,41 @@
 #include "elements/reconnect/connection.hpp"
 
+#include <gst/video/video.h>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 
 namespace followspot {
 namespace {
 
+// Some cameras never say that their picture has become whole.
+constexpr auto longest_refresh = std::chrono::seconds(10);
+
 // Sound and data are not even requested.
 gboolean wants_stream(GstElement* /*source*/, guint /*number*/, GstCaps* caps, gpointer /*data*/) {
   return g_strcmp0(gst_structure_get_string(gst_caps_get_structure(caps, 0), "media"), "video") == 0;
 }
 
+// A stream is mostly joined between key frames, where a decoder makes up the picture from grey. H.264 and
+// H.265 may have no key frames and refresh it bit by bit, so they are decoded, and come out marked until it
+// is whole.
+GstPadProbeReturn await_key_frame(GstPad* pad, GstPadProbeInfo* info, gpointer /*data*/) {
+  const auto marked = adopt(gst_caps_from_string("video/x-h264; video/x-h265"));
+  const auto caps = adopt(gst_pad_get_current_caps(pad));
+  const bool usable = !GST_BUFFER_FLAG_IS_SET(info->data, GST_BUFFER_FLAG_DELTA_UNIT) ||
+                      (caps && gst_caps_can_intersect(caps.get(), marked.get()));
+  return usable ? GST_PAD_PROBE_REMOVE : GST_PAD_PROBE_DROP;
+}
+
+void watch_decoder(GstBin* /*pipeline*/, GstBin* /*parent*/, GstElement* element) {
+  if (GST_IS_VIDEO_DECODER(element))
+    gst_pad_add_probe(GST_VIDEO_DECODER_SINK_PAD(element), GST_PAD_PROBE_TYPE_BUFFER, await_key_frame,
+                      nullptr, nullptr);
+}
+
 }  // namespace
 
-Connection::Connection(const CameraSettings& settings, Address address,
-                       std::function<void(Owned<GstSample>)> receive)
+Connection::Connection(const CameraSettings& settings, Address address, Receiver receive)
     : settings_(settings), address_(std::move(address)), receive_(std::move(receive)) {
   Owned<GError> error;
   GstElement* parsed = gst_parse_launch_full(
@@ -26,6 +47,7 @@ Connection::Connection(const CameraSettings& settings, Address address,
   const auto decoder = adopt(gst_bin_get_by_name(GST_BIN(parsed), "decoder"));
   const auto sink = adopt(gst_bin_get_by_name(GST_BIN(parsed), "sink"));
   g_object_set(decoder.get(), "uri", address_.location.c_str(), nullptr);
+  g_signal_connect(parsed, "deep-element-added", G_CALLBACK(watch_decoder), nullptr);
   g_signal_connect_swapped(decoder.get(), "source-setup", G_CALLBACK(set_up_source), this);
   g_signal_connect_swapped(sink.get(), "new-sample", G_CALLBACK(take_sample), this);
   gst_element_set_state(parsed, GST_STATE_PLAYING);  // a failure shows on the bus
@@ -63,8 +85,11 @@ GstFlowReturn Connection::take_sample(Connection* self, GstElement* sink) {
   GstSample* sample = nullptr;
   g_signal_emit_by_name(sink, "pull-sample", &sample);
   self->hear();
-  if (sample) self->receive_(adopt(sample));
-  return GST_FLOW_OK;
+  if (!sample) return GST_FLOW_FLUSHING;
+  auto frame = adopt(sample);
+  const bool made_up = GST_BUFFER_FLAG_IS_SET(gst_sample_get_buffer(sample), GST_BUFFER_FLAG_CORRUPTED);
+  self->joined_ |= !made_up || Clock::now() - self->start_ > longest_refresh;
+  return self->joined_ ? self->receive_(std::move(frame)) : GST_FLOW_OK;
 }
 
 std::optional<Outage> Connection::poll() {

@@ -32,8 +32,10 @@ struct Outage {
 // end and its password never reach the application's.
 class Connection {
  public:
-  // `receive` is called on the decoder's thread, until this is destroyed.
-  Connection(const CameraSettings& settings, Address address, std::function<void(Owned<GstSample>)> receive);
+  // Is called on the decoder's thread, until the connection is destroyed.
+  using Receiver = std::function<GstFlowReturn(Owned<GstSample>)>;
+
+  Connection(const CameraSettings& settings, Address address, Receiver receive);
   ~Connection();
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
@@ -52,7 +54,9 @@ class Connection {
 
   CameraSettings settings_;
   Address address_;
-  std::function<void(Owned<GstSample>)> receive_;
+  Receiver receive_;
+  const Clock::time_point start_ = Clock::now();
+  bool joined_ = false;  // a whole picture has come; belongs to the decoder's thread
   std::atomic<Clock::time_point> last_heard_;
   Owned<GstElement> pipeline_;
 };
