@@ -30,6 +30,7 @@ requirements:
     - gst-plugins-bad 1.28.*
     - gst-plugins-ugly 1.28.*
     - gst-libav 1.28.*
+    - ffmpeg
     - glib
     - libtorch 2.10.* cpu*
     - libopencv 4.13.* headless*

@@ -61,6 +61,8 @@ foreach name, needs : {
   'gst/elements/poseserver': [io_dep, gio_dep],
   'gst/elements/poseserver_pages': [gio_dep, json_dep],
   'gst/elements/skeletontrack': [],
+  'gst/job/faststart': [job_dep],
+  'gst/support/address': [],
 
   'tools/eval': [],
   'tools/models': [archive_dep],

@@ -6,6 +6,7 @@
 #include "commands.hpp"
 #include "core/error.hpp"
 #include "job/interrupts.hpp"
+#include "job/memory.hpp"
 #include "job/record.hpp"
 #include "job/transcode.hpp"
 #include "messages.hpp"
@@ -38,12 +39,13 @@ bool attempt(const Job& job, const RunOptions& options) try {
   }
   return true;
 } catch (const std::exception& error) {
-  report(job.label, error.what());
+  report(job.label, explain_memory(error.what()));
   return false;
 }
 
 // Files run one after another, and cameras run together.
 void run(const RunOptions& options) {
+  economise_address_space();
   gst_init(nullptr, nullptr);
   const std::vector<Job> jobs = list_jobs(options);
   catch_interrupts();
@@ -112,6 +114,8 @@ void add_run_command(CLI::App& app) {
   command->callback([options, settings] {
     if (const double seconds = options->lookahead.value_or(0); !(seconds >= 0 && seconds <= 10))
       throw Error("--lookahead must be from 0 to 10 seconds");
+    if (options->video.empty() && options->tracks.empty() && !options->print_pipeline)
+      throw Error("there is nothing to write: give -o VIDEO, --tracks FILE or both");
     for (const std::string& text : *settings) options->overrides.push_back(checked_override(text));
     run(*options);
   });

@@ -23,6 +23,19 @@ std::string text_of(GstMessage* message) {
   return text;
 }
 
+bool is_not_negotiated(GstMessage* error) {
+  const GstStructure* details = nullptr;
+  gst_message_parse_error_details(error, &details);
+  int flow = GST_FLOW_OK;
+  return details && gst_structure_get_int(details, "flow-return", &flow) && flow == GST_FLOW_NOT_NEGOTIATED;
+}
+
+bool is_failed_link(GstMessage* warning) {
+  Owned<GError> error;
+  gst_message_parse_warning(warning, Out(error), nullptr);
+  return g_error_matches(error.get(), GST_PARSE_ERROR, GST_PARSE_ERROR_DELAYED_LINK);
+}
+
 void throw_any_error(GstElement* pipeline) {
   if (const auto error = adopt(gst_bus_pop_filtered(GST_ELEMENT_BUS(pipeline), GST_MESSAGE_ERROR)))
     throw Error("{}", text_of(error.get()));

@@ -16,6 +16,7 @@ struct Container {
   std::string_view muxer;
   std::vector<Copied> copied;
   bool takes_pcm = false;  // other sound is stored uncompressed, so that it loses nothing; else as AAC
+  int max_channels = 0;    // in a track of that other sound
 
   bool is_matroska() const { return muxer == "matroskamux"; }
 };

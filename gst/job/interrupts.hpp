@@ -2,7 +2,8 @@
 
 namespace followspot {
 
-// From now on SIGINT and SIGTERM only ask for an orderly end. A second one, a second later, ends the process.
+// From now on SIGINT, SIGTERM and SIGHUP only ask for an orderly end. Another SIGINT or SIGTERM, a second
+// later, ends the process. A closed pipe or a limit on file size makes a write fail, and ends nothing.
 void catch_interrupts();
 // The signal that came, or 0.
 int interrupt();

@@ -1,15 +1,21 @@
 pbutils_dep = dependency('gstreamer-pbutils-1.0', include_type: 'system')
+avformat_dep = [dependency('libavformat', include_type: 'system'), dependency('libavutil', include_type: 'system')]
 
-needs = [io_dep, pbutils_dep, support_dep]
+needs = [avformat_dep, io_dep, pbutils_dep, support_dep]
 job_dep = declare_dependency(
   link_with: static_library(
     'job',
     'bus_messages.cpp',
     'container.cpp',
+    'copied_sound.cpp',
     'damage.cpp',
+    'faststart.cpp',
+    'header.cpp',
+    'interleaver.cpp',
     'interrupts.cpp',
     'jobs.cpp',
     'launch.cpp',
+    'memory.cpp',
     'overrides.cpp',
     'plan.cpp',
     'playback.cpp',
@@ -17,7 +23,6 @@ job_dep = declare_dependency(
     'record.cpp',
     'rising_time.cpp',
     'splicer.cpp',
-    'timecode.cpp',
     'transcode.cpp',
     dependencies: needs,
   ),

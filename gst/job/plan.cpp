@@ -2,14 +2,15 @@
 
 #include <format>
 
+#include "core/text.hpp"
 #include "io/value_text.hpp"
 
 namespace followspot {
 namespace {
 
-// A few frames let the stages overlap, and more would only cost memory.
-constexpr const char* short_queue = "queue max-size-buffers=3 max-size-bytes=0 max-size-time=0";
-// The muxer waits for whichever stream is behind, by however much. These hold compressed video or sound.
+// A few frames let the stages overlap, and more would only cost memory. Of 8K, one is enough.
+constexpr const char* short_queue = "queue max-size-buffers=3 max-size-bytes=33554432 max-size-time=0";
+// The muxer waits for whichever stream is behind, by however much. An Interleaver bounds these.
 constexpr const char* endless_queue = "queue max-size-buffers=0 max-size-bytes=0 max-size-time=0";
 // Constant quality. Without a buffer size, x264enc's default bitrate is no ceiling. With B-frames at a
 // variable frame rate, mp4mux would make the track too short for its last frames.
@@ -47,62 +48,99 @@ void analyse(Launch& launch, const Job& job, const RunOptions& options) {
     launch.then("poseexport");
     launch.set({"poseexport", "location", job.tracks});
   }
-  launch.then(job.video.empty() ? "fakesink" : short_queue);
-}
-
-// Only 8-bit 4:2:0 plays everywhere. Another encoder gets the format that suits it and the input.
-std::string canvas(const RunOptions& options) {
-  return options.encoder.empty() ? "video/x-raw,format=I420" : "video/x-raw";
+  // A camera that is down at the start leaves nothing to wait for.
+  launch.then(!job.video.empty() ? short_queue : job.live ? "fakesink async=false" : "fakesink");
 }
 
 std::string colours_of(const GstVideoInfo& video) {
-  const auto colours = adopt(gst_video_colorimetry_to_string(&video.colorimetry));
-  const auto siting = adopt(gst_video_chroma_site_to_string(video.chroma_site));
   const bool yuv = GST_VIDEO_INFO_IS_YUV(&video);
-  return std::format(",colorimetry=(string){},chroma-site={}", yuv && colours ? colours.get() : "bt709",
+  GstVideoColorimetry colorimetry = video.colorimetry;
+  if (!yuv && is_deep_hdr(video)) {
+    colorimetry.range = GST_VIDEO_COLOR_RANGE_16_235;
+    colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT2020;
+  } else if (!yuv) {
+    gst_video_colorimetry_from_string(&colorimetry, GST_VIDEO_COLORIMETRY_BT709);
+  }
+  const auto colours = adopt(gst_video_colorimetry_to_string(&colorimetry));
+  const auto siting = adopt(gst_video_chroma_site_to_string(video.chroma_site));
+  return std::format("colorimetry=(string){},chroma-site={}", colours ? colours.get() : "bt709",
                      yuv && siting ? siting.get() : "mpeg2");
 }
 
 // Makes every frame upright, of even size, and like the first: muxers take no change in mid-stream.
-void conform(Launch& launch, const GstVideoInfo& video, GstVideoOrientationMethod orientation,
+void conform(Launch& launch, GstVideoInfo video, GstVideoOrientationMethod orientation,
              const RunOptions& options) {
-  int width = video.width, height = video.height, pixel_width = video.par_n, pixel_height = video.par_d;
   launch.then(std::format("capssetter caps=video/x-raw,framerate={}/{}", video.fps_n, video.fps_d));
   if (orientation != GST_VIDEO_ORIENTATION_IDENTITY)
     launch.then("videoconvert ! videoflip video-direction=auto");
   if (orientation == GST_VIDEO_ORIENTATION_90L || orientation == GST_VIDEO_ORIENTATION_90R ||
       orientation == GST_VIDEO_ORIENTATION_UL_LR || orientation == GST_VIDEO_ORIENTATION_UR_LL) {
-    std::swap(width, height);
-    std::swap(pixel_width, pixel_height);
+    std::swap(video.width, video.height);
+    std::swap(video.par_n, video.par_d);
   }
-  if (width % 2 != 0 || height % 2 != 0)
-    launch.then(std::format("videoconvert ! videobox right={} bottom={}", -(width % 2), -(height % 2)));
+  // videobox takes only 8 bits, so HDR is scaled to the even size instead.
+  if ((video.width % 2 != 0 || video.height % 2 != 0) && !is_deep_hdr(video))
+    launch.then(
+        std::format("videoconvert ! videobox right={} bottom={}", -(video.width % 2), -(video.height % 2)));
+  launch.then("videoconvertscale name=fit ! capsfilter name=canvas");
+  launch.set({"canvas", "caps", canvas_for(video, options)});
+}
 
-  std::string caps = std::format("{},width={},height={},pixel-aspect-ratio={}/{}", canvas(options),
-                                 GST_ROUND_UP_2(width), GST_ROUND_UP_2(height), pixel_width, pixel_height);
-  if (options.encoder.empty()) caps += colours_of(video);
-  launch.then("videoconvertscale ! capsfilter name=canvas");
-  launch.set({"canvas", "caps", caps});
+// x264 keeps several copies of each frame that it looks ahead to or has on a thread: 2 GB of them at 8K.
+const char* preset_for(const GstVideoInfo& video) {
+  return int64_t(video.width) * video.height <= int64_t(4096) * 3072
+             ? "speed-preset=veryfast"
+             : "speed-preset=veryfast rc-lookahead=0 sync-lookahead=0 sliced-threads=true";
+}
+
+// x264enc leaves these in the caps, from which mp4mux does not write them.
+std::string hdr_options(const Media& media) {
+  std::vector<std::string> options;
+  if (const auto& display = media.mastering_display) {
+    const auto point = [](GstVideoMasteringDisplayInfoCoordinates at) {
+      return std::format("({},{})", at.x, at.y);
+    };
+    const auto& [red, green, blue] = display->display_primaries;
+    options.push_back(std::format("mastering-display=G{}B{}R{}WP{}L({},{})", point(green), point(blue),
+                                  point(red), point(display->white_point),
+                                  display->max_display_mastering_luminance,
+                                  display->min_display_mastering_luminance));
+  }
+  if (const auto& level = media.light_level)
+    options.push_back(
+        std::format("cll={},{}", level->max_content_light_level, level->max_frame_average_light_level));
+  return joined(options, ":");
 }
 
 void draw_and_encode(Launch& launch, const RunOptions& options, const char* preset) {
   launch.then("poseoverlay");
   launch.then(options.encoder.empty() ? std::format("{} {}", x264, preset)
-                                      : "videoconvert ! " + options.encoder);
+                                      : "videoconvert name=to_encoder ! " + options.encoder);
+}
+
+// The number of channels is stated, or audioconvert would mix down to whatever the muxer likes best.
+void convert_sound(Launch& launch, const Sound& sound, const std::string& name, const Container& container) {
+  const int channels = sound.channels > container.max_channels ? 2 : sound.channels;
+  if (!container.takes_pcm || channels != sound.channels) {
+    launch.then("audioconvert input-channels-reorder-mode=unpositioned");
+    launch.then(std::format("audio/x-raw,channels={}", channels));
+  }
+  if (!container.takes_pcm) return launch.then(std::format("audioresample ! avenc_aac name={}_aac", name));
+  launch.then(std::format(
+      "audioconvert ! audio/x-raw,format={{S16LE,S24LE,S32LE}},layout=interleaved,channels={}", channels));
+  // qtmux takes more than two channels only if they have no positions.
+  if (channels > 2) launch.then("capssetter caps=audio/x-raw,channel-mask=(bitmask)0");
 }
 
 void keep_sound(Launch& launch, const Sound& sound, size_t number, const Container& container) {
-  launch.begin(std::format("input.{} ! {} name=sound{}", sound.pad, endless_queue, number));
-  if (sound.copied) {
-    if (sound.copied->parser) launch.then(sound.copied->parser);
-  } else if (container.takes_pcm) {
-    launch.then("audioconvert ! audio/x-raw,format={S16LE,S24LE,S32LE}");
-  } else {
-    launch.then("audioconvert input-channels-reorder-mode=unpositioned");
-    if (sound.mixed_down) launch.then("audio/x-raw,channels=2");
-    launch.then("audioresample ! avenc_aac");
+  const std::string name = std::format("sound{}", number);
+  launch.begin(std::format("input.{} ! {} name={}", sound.pad, short_queue, name));
+  if (!sound.copied) {
+    convert_sound(launch, sound, name, container);
+  } else if (sound.copied->parser) {
+    launch.then(sound.copied->parser);
   }
-  launch.then(std::format("output.audio_{}", number));
+  launch.then(std::format("{} name={}_out ! output.audio_{}", endless_queue, name, number));
 }
 
 Launch with_overrides(Launch launch, const RunOptions& options) {
@@ -111,6 +149,21 @@ Launch with_overrides(Launch launch, const RunOptions& options) {
 }
 
 }  // namespace
+
+bool is_deep_hdr(const GstVideoInfo& video) {
+  const GstVideoTransferFunction transfer = video.colorimetry.transfer;
+  return (transfer == GST_VIDEO_TRANSFER_SMPTE2084 || transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67) &&
+         GST_VIDEO_INFO_COMP_DEPTH(&video, 0) > 8;
+}
+
+std::string canvas_for(const GstVideoInfo& video, const RunOptions& options) {
+  std::string caps =
+      std::format("video/x-raw,width={},height={},pixel-aspect-ratio={}/{}", GST_ROUND_UP_2(video.width),
+                  GST_ROUND_UP_2(video.height), video.par_n, video.par_d);
+  // Only 8-bit 4:2:0 plays everywhere. Another encoder gets the format that suits it and the input.
+  if (!options.encoder.empty()) return caps;
+  return std::format("{},format={},{}", caps, is_deep_hdr(video) ? "I420_10LE" : "I420", colours_of(video));
+}
 
 Launch plan_file(const Job& job, const Media& media, const RunOptions& options) {
   const Container* container = job.video.empty() ? nullptr : &container_for(job.video);
@@ -121,14 +174,9 @@ Launch plan_file(const Job& job, const Media& media, const RunOptions& options) 
   if (!container) return with_overrides(launch, options);
 
   conform(launch, media.video, media.orientation, options);
-  draw_and_encode(launch, options, "speed-preset=veryfast");
-  launch.then(std::format("{} ! {} name=output", endless_queue, container->muxer));
-  if (!container->is_matroska()) {
-    // The index goes first, for the web. Until then the data waits on the output's disk, not in /tmp.
-    launch.set({"output", "faststart", "true"});
-    launch.set({"output", "faststart-file", job.video + ".mdat"});
-  }
-  launch.then("filesink");
+  draw_and_encode(launch, options, preset_for(media.video));
+  if (options.encoder.empty()) set_if_given(launch, "x264enc", "option-string", hdr_options(media));
+  launch.then(std::format("{} name=video_out ! {} name=output ! filesink", endless_queue, container->muxer));
   launch.set({"filesink", "location", job.video});
   for (size_t i = 0; i < media.sounds.size(); ++i) keep_sound(launch, media.sounds[i], i, *container);
   return with_overrides(launch, options);
@@ -136,20 +184,22 @@ Launch plan_file(const Job& job, const Media& media, const RunOptions& options) 
 
 Launch plan_camera(const Job& job, const RunOptions& options) {
   Launch launch;
-  launch.begin("reconnectsrc name=input ! queue name=video max-size-buffers=30 max-size-bytes=0");
+  launch.begin("reconnectsrc name=input ! queue name=video max-size-buffers=30 max-size-bytes=268435456");
   launch.set({"input", "uri", job.input});
   set_if_given(launch, "input", "password-file", options.password_file);
   analyse(launch, job, options);
   if (job.video.empty()) return with_overrides(launch, options);
 
-  launch.then("capssetter caps=video/x-raw,framerate=0/1 ! videoconvertscale ! capsfilter name=canvas");
+  launch.then(
+      "capssetter caps=video/x-raw,framerate=0/1 ! videoconvertscale name=fit ! capsfilter name=canvas");
+  // Until the first frame shows what the camera sends.
   launch.set({"canvas", "caps",
-              canvas(options) + ",width=[2,32768,2],height=[2,32768,2]" +
-                  (options.encoder.empty() ? ",chroma-site=mpeg2" : "")});
+              std::format("video/x-raw,width=[2,32768,2],height=[2,32768,2]{}",
+                          options.encoder.empty() ? ",format=I420,chroma-site=mpeg2" : "")});
   draw_and_encode(launch, options, "speed-preset=superfast tune=zerolatency key-int-max=60");
   // Each second reaches the file as it is made, so the recording plays even after a kill.
   const Container& container = container_for(job.video);
-  launch.then(std::format("{} name=output {}  ! filesink buffer-mode=unbuffered", container.muxer,
+  launch.then(std::format("{} name=output {} ! filesink async=false buffer-mode=unbuffered", container.muxer,
                           container.is_matroska() ? "offset-to-zero=true" : "fragment-duration=1000"));
   launch.set({"filesink", "location", job.video});
   return with_overrides(launch, options);

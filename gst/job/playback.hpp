@@ -17,9 +17,8 @@ class Playback {
   Playback& operator=(const Playback&) = delete;
 
   Owned<GstElement> element(const std::string& name) const { return element_named(pipeline_.get(), name); }
-  Owned<GstPad> sink_pad(const std::string& name) const {
-    return adopt(gst_element_get_static_pad(element(name).get(), "sink"));
-  }
+  Owned<GstPad> sink_pad(const std::string& name) const { return pad(name, "sink"); }
+  Owned<GstPad> source_pad(const std::string& name) const { return pad(name, "src"); }
 
   // Throws the error of an element that cannot start.
   void start();
@@ -33,6 +32,10 @@ class Playback {
   int64_t frames() const { return frames_; }
 
  private:
+  Owned<GstPad> pad(const std::string& name, const char* side) const {
+    return adopt(gst_element_get_static_pad(element(name).get(), side));
+  }
+
   Owned<GstElement> pipeline_;
   std::atomic<int64_t> frames_ = 0;
   bool winding_up_ = false;

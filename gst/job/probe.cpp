@@ -8,7 +8,8 @@
 
 #include "core/error.hpp"
 #include "job/bus_messages.hpp"
-#include "job/timecode.hpp"
+#include "job/header.hpp"
+#include "support/colorimetry.hpp"
 
 namespace followspot {
 namespace {
@@ -70,7 +71,7 @@ class Prober {
     {
       const std::scoped_lock lock(self->mutex_);
       if (self->videos_ > 0)
-        gst_video_info_from_caps(&self->media_.video, adopt(gst_pad_get_current_caps(pad)).get());
+        self->read_caps(with_whole_colorimetry(adopt(gst_pad_get_current_caps(pad)).get()).get());
       self->media_.duration = Time(std::max<gint64>(duration, 0));
       self->read_events(pad);
     }
@@ -92,12 +93,17 @@ class Prober {
   void add_sound(GstPad* pad, const GstCaps* caps) {
     const auto id = adopt(gst_pad_get_stream_id(pad));
     Sound sound{GST_PAD_NAME(pad), id ? id.get() : "", copied(caps)};
-    int channels = 0;
-    gst_structure_get_int(gst_caps_get_structure(caps, 0), "channels", &channels);
-    sound.mixed_down = container_ && !container_->takes_pcm && !sound.copied && channels > 6;
-    if (sound.mixed_down)
+    const GstStructure* format = gst_caps_get_structure(caps, 0);
+    gst_structure_get_int(format, "channels", &sound.channels);
+    guint64 layout = 0;
+    gst_structure_get(format, "channel-mask", GST_TYPE_BITMASK, &layout, nullptr);
+    if (container_ && !sound.copied && sound.channels > container_->max_channels) {
       media_.lost.push_back(
-          std::format("{} separate sound channels (mixed to stereo; .mov and .mkv keep them)", channels));
+          std::format("{} separate sound channels (mixed to stereo; .mkv keeps them)", sound.channels));
+    } else if (container_ && !sound.copied && container_->takes_pcm && sound.channels > 2 && layout != 0) {
+      media_.lost.push_back(
+          std::format("the speaker labels of {} sound channels (they are in WAV order)", sound.channels));
+    }
     media_.sounds.push_back(std::move(sound));
   }
 
@@ -123,14 +129,20 @@ class Prober {
     return std::nullopt;
   }
 
+  void read_caps(const GstCaps* caps) {
+    gst_video_info_from_caps(&media_.video, caps);
+    if (GstVideoMasteringDisplayInfo display; gst_video_mastering_display_info_from_caps(&display, caps))
+      media_.mastering_display = display;
+    if (GstVideoContentLightLevel level; gst_video_content_light_level_from_caps(&level, caps))
+      media_.light_level = level;
+  }
+
   void read_events(GstPad* pad) {
     for (guint i = 0; const auto event = adopt(gst_pad_get_sticky_event(pad, GST_EVENT_TAG, i)); ++i) {
       GstTagList* tags = nullptr;
       gst_event_parse_tag(event.get(), &tags);
       gst_video_orientation_from_tag(tags, &media_.orientation);
     }
-    if (container_ && !container_->is_matroska() && adopt(gst_pad_get_sticky_event(pad, GST_EVENT_TOC, 0)))
-      media_.lost.emplace_back("chapters");
   }
 
   [[noreturn]] void explain(GstMessage* message) const {
@@ -168,7 +180,11 @@ void read_file(Launch& launch, const std::string& file, const Container* contain
 Media probe(const std::string& file, const Container* container) {
   require_content(file);
   Media media = Prober(file, container).run();
-  if (container && has_timecode_track(file)) media.lost.emplace_back("the timecode track");
+  if (!container || media.sounds.empty()) return media;
+  // The lists differ if a track has no decoder, and then there is no telling which is which.
+  if (const std::vector<Time> delays = Header(file).sound_delays; delays.size() == media.sounds.size()) {
+    for (size_t i = 0; i < delays.size(); ++i) media.sounds[i].delay = delays[i];
+  }
   return media;
 }
 

@@ -16,16 +16,19 @@ struct Sound {
   std::string pad;               // of the decoder
   std::string stream_id;         // sorts the tracks as they are in the file
   std::optional<Copied> copied;  // or else it comes decoded
-  bool mixed_down = false;       // to stereo, because AAC cannot hold its channels
+  int channels = 0;
+  Time delay{0};  // by which its timestamps are late
 };
 
 // What a pipeline has to know about a file before it is built.
 struct Media {
   GstVideoInfo video{};  // of the first frame
+  std::optional<GstVideoMasteringDisplayInfo> mastering_display;
+  std::optional<GstVideoContentLightLevel> light_level;
   GstVideoOrientationMethod orientation = GST_VIDEO_ORIENTATION_IDENTITY;
   Time duration{0};  // 0 if unknown
   std::vector<Sound> sounds;
-  std::vector<std::string> lost;  // what the file holds and the output will not
+  std::vector<std::string> lost;  // tracks, and parts of them, that the output will not hold
 };
 
 // Begins a pipeline with a decodebin named "input", whose pad src_0 is the video. It gives sound only for a

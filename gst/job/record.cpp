@@ -1,9 +1,12 @@
 #include "job/record.hpp"
 
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "io/output_file.hpp"
 #include "job/bus_messages.hpp"
 #include "job/interrupts.hpp"
+#include "job/memory.hpp"
 #include "job/plan.hpp"
 #include "job/playback.hpp"
 #include "support/address.hpp"
@@ -20,6 +23,18 @@ GstPadProbeReturn fix_canvas(GstPad* pad, GstPadProbeInfo* /*info*/, gpointer /*
   return GST_PAD_PROBE_REMOVE;
 }
 
+// Sets the canvas for the camera's first picture, before that is converted.
+GstPadProbeReturn choose_canvas(GstPad* pad, GstPadProbeInfo* info, gpointer options) {
+  if (GST_EVENT_TYPE(info->data) != GST_EVENT_CAPS) return GST_PAD_PROBE_OK;
+  GstCaps* caps = nullptr;
+  gst_event_parse_caps(GST_PAD_PROBE_INFO_EVENT(info), &caps);
+  GstVideoInfo video;
+  if (!gst_video_info_from_caps(&video, caps)) return GST_PAD_PROBE_OK;
+  const auto canvas = element_named(GST_ELEMENT_PARENT(GST_PAD_PARENT(pad)), "canvas");
+  set_property(canvas.get(), {"canvas", "caps", canvas_for(video, *static_cast<const RunOptions*>(options))});
+  return GST_PAD_PROBE_REMOVE;
+}
+
 // A camera that has never accepted the login is unlikely to later.
 void warn(const Job& job, const RunOptions& options, GstMessage* warning, bool has_worked) {
   Owned<GError> error;
@@ -30,10 +45,17 @@ void warn(const Job& job, const RunOptions& options, GstMessage* warning, bool h
 }
 
 void play(const Job& job, const RunOptions& options) {
+  const OutOfMemoryExit out_of_memory(job, options.report);
   Playback playback(plan_camera(job, options));
-  if (!job.video.empty())
+  if (!job.video.empty()) {
     gst_pad_add_probe(playback.sink_pad("canvas").get(), GST_PAD_PROBE_TYPE_BUFFER, fix_canvas, nullptr,
                       nullptr);
+    // A canvas of the user's own stands.
+    if (std::ranges::count(options.overrides, "canvas", &Override::element) == 0) {
+      gst_pad_add_probe(playback.sink_pad("fit").get(), GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, choose_canvas,
+                        const_cast<RunOptions*>(&options), nullptr);
+    }
+  }
   playback.start();
   while (!interrupt() || playback.frames() > 0) {
     if (interrupt()) playback.wind_up({"video"});
@@ -81,16 +103,12 @@ void record(const Job& job, const RunOptions& options) {
 }
 
 Launch describe_recording(const Job& job, const RunOptions& options) {
-  const Address address(job.input);
   Job shown = job;
-  shown.input = address.shown;
-  if (!address.user.empty()) {
-    const auto user = adopt(g_uri_escape_string(address.user.c_str(), nullptr, TRUE));
-    shown.input.insert(shown.input.find("://") + 3, std::format("{}@", user.get()));
-  }
-  if (!address.password.empty() || address.shown != address.location)
-    options.report(job.label,
-                   "the password is left out of this line; reconnectsrc reads one from its password-file");
+  shown.input = Address(job.input).shown_with_user;
+  if (shown.input != job.input)
+    options.report(
+        job.label,
+        "what may be a password is left out of this line; reconnectsrc reads one from its password-file");
   return plan_camera(shown, options);
 }
 

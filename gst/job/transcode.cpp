@@ -1,23 +1,38 @@
 #include "job/transcode.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "core/draft.hpp"
 #include "core/error.hpp"
 #include "core/progress.hpp"
 #include "job/bus_messages.hpp"
+#include "job/copied_sound.hpp"
 #include "job/damage.hpp"
+#include "job/faststart.hpp"
+#include "job/header.hpp"
+#include "job/interleaver.hpp"
 #include "job/interrupts.hpp"
+#include "job/memory.hpp"
 #include "job/plan.hpp"
 #include "job/playback.hpp"
 #include "job/rising_time.hpp"
 #include "job/splicer.hpp"
+#include "support/colorimetry.hpp"
 
 namespace followspot {
 namespace {
 
 Media probe(const Job& job) {
   return probe(job.input, job.video.empty() ? nullptr : &container_for(job.video));
+}
+
+// An AAC encoder puts one packet before the sound, and avenc_aac stamps that with the sound's own start.
+void allow_for_priming(GstPad* encoded) {
+  constexpr int priming_samples = 1024;
+  const auto caps = adopt(gst_pad_get_current_caps(encoded));
+  if (int rate = 0; caps && gst_structure_get_int(gst_caps_get_structure(caps.get(), 0), "rate", &rate))
+    gst_pad_set_offset(encoded, -gint64(gst_util_uint64_scale_int(priming_samples, GST_SECOND, rate)));
 }
 
 class Transcode {
@@ -33,8 +48,8 @@ class Transcode {
     splice_transport_streams(input_.get());
     keep_time_rising(playback_.sink_pad("video").get(),
                      from_seconds(1 / (frame_rate_ > 0 ? frame_rate_ : 25)));
-    for (size_t i = 0; !job.video.empty() && i < media.sounds.size(); ++i)
-      heads_.push_back(std::format("sound{}", i));
+    complete_colorimetry(playback_.sink_pad("video").get());
+    if (!job.video.empty()) prepare_branches(media, container_for(job.video));
     const auto note = +[](std::atomic<bool>* flag) { *flag = true; };
     g_signal_connect_swapped(input_.get(), "pad-removed", G_CALLBACK(note), &tracks_changed_);
   }
@@ -48,6 +63,7 @@ class Transcode {
     Progress progress(label_, "frames");
     progress.update(0, 0);
     for (bool playing = true; playing;) {
+      if (interrupt() && interleaver_) interleaver_->end_sound_with_picture();
       if (interrupt()) end_early("interrupted");
       const auto message = playback_.next_message();
       if (tracks_changed_) end_early("its codec or its tracks change in mid-file, where it must be cut");
@@ -59,13 +75,41 @@ class Transcode {
     return fault_.empty() ? damage_.diagnosis() : fault_;
   }
 
+  // After a run with an encoder of the user's.
+  bool has_encoded_deep_hdr() const {
+    GstVideoInfo video;
+    const auto caps = adopt(gst_pad_get_current_caps(playback_.source_pad("to_encoder").get()));
+    return caps && gst_video_info_from_caps(&video, caps.get()) && is_deep_hdr(video);
+  }
+
  private:
+  void prepare_branches(const Media& media, const Container& container) {
+    for (size_t i = 0; i < media.sounds.size(); ++i) {
+      const std::string& head = heads_.emplace_back(std::format("sound{}", i));
+      gst_pad_set_offset(playback_.source_pad(head).get(), -media.sounds[i].delay.count());
+      if (media.sounds[i].copied) {
+        keep_first_format(playback_.sink_pad(head + "_out").get(), tracks_changed_);
+      } else if (!container.takes_pcm) {
+        g_signal_connect(playback_.source_pad(head + "_aac").get(), "notify::caps",
+                         G_CALLBACK(allow_for_priming), nullptr);
+      }
+    }
+    std::vector<Owned<GstElement>> queues;
+    queues.reserve(heads_.size());
+    for (const std::string& head : heads_) queues.push_back(playback_.element(head + "_out"));
+    interleaver_.emplace(input_.get(), std::move(queues));
+  }
+
   bool handle(GstMessage* message) {
     const bool from_input = gst_object_has_as_ancestor(GST_MESSAGE_SRC(message), GST_OBJECT(input_.get()));
     if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR) {
-      if (!from_input || is_refusal(text_of(message))) throw Error("{}", text_of(message));
+      if (is_not_negotiated(message) && (!from_input || has_refused()))
+        throw Error("the output does not take the format of the picture or the sound, or a change in it");
+      if (!from_input) throw Error("{}", text_of(message));
       end_early("the file is damaged: " + text_of(message));
     } else if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_WARNING) {
+      // The muxer would wait for that track for ever.
+      if (is_failed_link(message)) throw Error("one of its tracks cannot be linked to the output");
       const std::string text = text_of(message);
       const bool known = damage_.observe(text) || GST_MESSAGE_SRC(message) == GST_OBJECT(input_.get());
       if (!known && warnings_.insert(text).second) report_(label_, text);
@@ -73,9 +117,15 @@ class Transcode {
     return GST_MESSAGE_TYPE(message) != GST_MESSAGE_EOS;
   }
 
-  // The demuxer also reports that an element further on refused the format, once the queues have filled.
-  bool is_refusal(const std::string& error) const {
-    return playback_.frames() < 16 && error.find("not-negotiated") != std::string::npos;
+  // An element that refuses a format only returns that, and the demuxer reports it as if it were its own
+  // fault.
+  bool has_refused() const {
+    return std::ranges::any_of(heads_, [&](const std::string& head) {
+      const auto pad = playback_.source_pad(head);
+      // Caps that are refused from the start never pass.
+      return gst_pad_get_last_flow_return(pad.get()) == GST_FLOW_NOT_NEGOTIATED ||
+             !gst_pad_has_current_caps(pad.get());
+    });
   }
 
   void end_early(const std::string& fault) {
@@ -93,6 +143,7 @@ class Transcode {
   Owned<GstElement> input_;
   DamageWatch damage_;
   std::vector<std::string> heads_{"video"};
+  std::optional<Interleaver> interleaver_;
   std::set<std::string> warnings_;
   std::string fault_;
 };
@@ -100,14 +151,25 @@ class Transcode {
 }  // namespace
 
 void transcode(const Job& job, const RunOptions& options) {
-  const Media media = probe(job);
-  Draft video(job.video), tracks(job.tracks);
   Job drafts = job;
+  drafts.video = drafts.tracks = "";
+  const OutOfMemoryExit out_of_memory(drafts, options.report);
+  Media media = probe(job);
+  Draft video(job.video), tracks(job.tracks);
   drafts.video = video.path();
   drafts.tracks = tracks.path();
-  const std::string fault = Transcode(drafts, media, options).run();
+  std::string fault;
+  {
+    Transcode transcode(drafts, media, options);
+    fault = transcode.run();
+    if (!options.encoder.empty() && is_deep_hdr(media.video) && !transcode.has_encoded_deep_hdr())
+      media.lost.emplace_back("the depth of HDR (this encoder takes only 8 bits)");
+  }
   if (!job.video.empty()) {
+    std::ranges::move(Header(job.input).lost_in(Header(drafts.video)), std::back_inserter(media.lost));
     for (const std::string& lost : media.lost) options.report(job.label, "not kept: " + lost);
+    // A partial result plays as it is, and whoever interrupts should not have to wait.
+    if (fault.empty() && !container_for(job.video).is_matroska()) move_index_first(video.path());
   }
   if (fault.empty()) {
     tracks.publish();

@@ -25,6 +25,7 @@ std::string_view find(const char* pattern, std::string_view text) {
       g_regex_new(pattern, flags, G_REGEX_MATCH_DEFAULT, nullptr));
   GMatchInfo* match = nullptr;
   int start = int(text.size()), end = start;
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): `end` is its size
   if (g_regex_match_full(regex.get(), text.data(), end, 0, G_REGEX_MATCH_DEFAULT, &match, nullptr))
     g_match_info_fetch_pos(match, 0, &start, &end);
   g_match_info_unref(match);

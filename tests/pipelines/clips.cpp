@@ -60,6 +60,11 @@ std::string ClipTest::first_picture(const std::string& file) {
   return read_file(".picture");
 }
 
+std::string ClipTest::sound_of(const std::string& file) {
+  ffmpeg(std::format("-i {} -f s32le .sound", file));
+  return read_file(".sound");
+}
+
 Words ClipTest::files() {
   Words names;
   for (const auto& entry : fs::directory_iterator(".")) {
@@ -71,6 +76,12 @@ Words ClipTest::files() {
 
 Outcome ClipTest::draw(const std::string& arguments) {
   return execute(words("followspot run --from-tracks .person.txt " + arguments));
+}
+
+Outcome ClipTest::draw_within(const std::string& limit, const std::string& arguments) {
+  return execute({"bash", "-c",
+                  std::format("ulimit {}; exec ${{FOLLOWSPOT:-followspot}} run --from-tracks .person.txt {}",
+                              limit, arguments)});
 }
 
 std::string script(const std::string& name) {

@@ -25,10 +25,15 @@ class ClipTest : public testing::Test {
   static std::vector<double> frame_times(const std::string& file);
   // The first frame's brightness, row by row, as it is stored.
   static std::string first_picture(const std::string& file);
+  // The samples of the first sound track, as FFmpeg decodes them.
+  static std::string sound_of(const std::string& file);
   static Words files();
 
   // `followspot run`, with one person from a file in place of the networks.
   static Outcome draw(const std::string& arguments);
+
+  // The same, after a shell's `ulimit` with these options.
+  static Outcome draw_within(const std::string& limit, const std::string& arguments);
 
   ScratchFolder folder;
 

@@ -3,6 +3,7 @@
 #include <sys/prctl.h>
 
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 #include "core/error.hpp"
@@ -43,6 +44,15 @@ int Background::wait() const {
   if (!eventually([&] { return !g_subprocess_get_identifier(process_.get()); })) return -1;
   return g_subprocess_get_if_exited(process_.get()) ? g_subprocess_get_exit_status(process_.get())
                                                     : 128 + g_subprocess_get_term_sig(process_.get());
+}
+
+long Background::peak_kilobytes() const {
+  const char* id = g_subprocess_get_identifier(process_.get());
+  std::ifstream status(std::format("/proc/{}/status", id ? id : "none"));
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("VmHWM:")) return std::stol(line.substr(6));
+  }
+  return 0;
 }
 
 int free_port() {

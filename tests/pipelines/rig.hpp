@@ -24,6 +24,8 @@ class Background {
   // Gives the exit status, or 128 and the signal.
   int wait() const;
   int end(int number) const { return signal(number), wait(); }
+  // The most memory that it has had so far, or 0 once it has ended.
+  long peak_kilobytes() const;
   // Standard output and error so far.
   std::string output() const { return read_file(folder_ / "output"); }
 

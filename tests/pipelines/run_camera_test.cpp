@@ -28,7 +28,8 @@ TEST_F(CameraTest, RecordingsPlayHoweverTheRunEndsAndARestartOverwritesNothing) 
        {Run{"out.mp4", "out.mp4", "out.jsonl", SIGINT, 0},
         Run{"out.mp4", "out_2.mp4", "out_2.jsonl", SIGKILL, 137},
         Run{"out.mkv", "out.mkv", "out_3.jsonl", SIGTERM, 0},
-        Run{"out.mkv", "out_2.mkv", "out_4.jsonl", SIGKILL, 137}}) {
+        Run{"out.mkv", "out_2.mkv", "out_4.jsonl", SIGKILL, 137},
+        Run{"out.mp4", "out_3.mp4", "out_5.jsonl", SIGHUP, 0}}) {
     const Background run({"followspot", "run", server.uri("yard"), "-o", option, "--tracks", "out.jsonl"});
     ASSERT_TRUE(grows_by(tracks, signal == SIGKILL ? 50 : 10)) << run.output();
     EXPECT_EQ(run.end(signal), status) << run.output();
@@ -64,6 +65,44 @@ TEST_F(CameraTest, ARecordingKeepsItsSizeWhenTheCameraChangesItsOwn) {
   const std::vector<Frame> frames = read_tracks("out.jsonl");
   EXPECT_EQ(frames.back().width, 320);
   EXPECT_EQ(facts("out.mkv", "width,height,nb_read_frames"), std::format("160,120,{}", frames.size()));
+}
+
+TEST_F(CameraTest, ARecordingKeepsFullRangeAndHdr) {
+  server.start();
+  for (const auto& [name, options, expected] :
+       {std::tuple{"full", "-pix_fmt yuvj420p", "yuvj420p,pc"},
+        {"hdr", "-pix_fmt yuv420p10le -vf setparams=colorspace=bt2020nc:color_trc=arib-std-b67",
+         "yuv420p10le,tv"}}) {
+    make_clip("feed.mp4", std::format("-an {}", options));
+    const auto feed = server.publish("feed.mp4", name);
+    const std::string video = std::format("{}.mkv", name), tracks = std::format("{}.jsonl", name);
+    const Background run({"followspot", "run", server.uri(name), "-o", video, "--tracks", tracks});
+    ASSERT_TRUE(grows_by(tracks, 5)) << run.output();
+    ASSERT_EQ(run.end(SIGINT), 0) << run.output();
+    EXPECT_EQ(facts(video, "pix_fmt,color_range"), expected);
+  }
+}
+
+TEST_F(CameraTest, CamerasThatDifferOnlyInWhatIsHiddenGetNamesOfTheirOwn) {
+  Words command = words("followspot run --tracks {stem}.csv --print-pipeline");
+  for (const char* path :
+       {"user=a_password=s3cr_channel=1", "user=a_password=s3cr_channel=2", "?key=s3cr1", "?key=s3cr2"})
+    command.push_back(server.uri(path));
+  const Outcome outcome = execute(command);
+  ASSERT_THAT(outcome, Succeeds());
+  EXPECT_THAT(outcome.out,
+              AllOf(HasSubstr("channel-1.csv"), HasSubstr("channel-2.csv"), ContainsRegex("1-[0-9]+-2.csv")));
+  EXPECT_THAT(outcome.out + outcome.err, Not(HasSubstr("s3cr")));
+}
+
+TEST_F(CameraTest, AMistypedOrMisplacedAddressShowsNoPassword) {
+  for (const std::string arguments :
+       {"rtsp:/viewer:s3cr@127.0.0.1/yard -o out.mp4", "viewer:s3cr@127.0.0.1 -o out.mp4",
+        "in.mp4 -o rtsp://viewer:s3cr@127.0.0.1/yard", "in.mp4 --uri=rtsp://viewer:s3cr@127.0.0.1/yard"}) {
+    const Outcome outcome = execute(words("followspot run " + arguments));
+    EXPECT_NE(outcome.status, 0);
+    EXPECT_THAT(outcome.err, AllOf(HasSubstr("127.0.0.1"), Not(HasSubstr("s3cr"))));
+  }
 }
 
 TEST_F(CameraTest, RunReportsAWrongPasswordGoesOnAndShowsNoPassword) {

@@ -16,7 +16,8 @@ struct HardInput : ClipTest {
     const std::string log =
         execute(
             words(std::format(
-                "ffmpeg -nostdin -copyts -i {} -vf blackdetect=0.1 -af silencedetect=d=0.1 -f null -", file)))
+                "ffmpeg -nostdin -copyts -i {} -vf blackdetect=0.1 -af silencedetect=d=0.1:n=0.03 -f null -",
+                file)))
             .err;
     const auto time = [&](const char* pattern) {
       std::smatch match;
@@ -87,6 +88,14 @@ TEST_F(HardInput, AnyPictureFormatBecomesOneThatPlaysEverywhere) {
   }
 }
 
+TEST_F(HardInput, FullRangeWithoutOtherColourTagsKeepsItsShades) {
+  for (const std::string options : {"-s 160x120", "-s 161x121 -pix_fmt yuvj444p", "-c:v libx265"}) {
+    ffmpeg(std::format("-f lavfi -i color=0x101010:d=0.2 -pix_fmt yuvj420p {} in.mp4", options));
+    ASSERT_THAT(draw("in.mp4 -o out.mp4"), Succeeds());
+    EXPECT_NEAR(first_picture("out.mp4").front(), 16, 1) << options;
+  }
+}
+
 TEST_F(HardInput, AStillImageGivesOneFrame) {
   for (const std::string image : {"in.jpg", "in.png"}) {
     ffmpeg("-f lavfi -i testsrc=161x121 -frames 1 " + image);
@@ -132,15 +141,20 @@ TEST_F(HardInput, AChangeOfSizeAndFormatIsFittedToTheFirst) {
 }
 
 TEST_F(HardInput, SoundStaysInStep) {
-  for (const auto& [input, options] :
-       {std::pair{"in.mp4", ""}, {"in.ts", "-c:v libx264"}, {"in.mkv", "-c:a flac"}}) {
+  for (const auto& [input, options] : {std::pair{"in.mp4", ""},
+                                       {"in.ts", "-c:v libx264"},
+                                       {"flac.mkv", "-c:a flac"},
+                                       {"aac.mkv", "-c:a aac"},
+                                       {"ac3.mp4", "-c:a ac3"},
+                                       {"slow.mov", "-c:a pcm_s16le -ar 22050"},
+                                       {"fast.mov", "-c:a pcm_s16le -ar 192000"}}) {
     // The sound's track begins late.
     ffmpeg(std::format(
         R"(-f lavfi -i "color=black:160x120:25:d=2,negate=enable='gte(t,1)'" -itsoffset 0.4 -f lavfi -i sine=d=1:r=48000,adelay=600 {} {})",
         options, input));
     for (const char* output : {"out.mp4", "out.mkv"}) {
       ASSERT_THAT(draw(std::format("{} -o {}", input, output)), Succeeds());
-      EXPECT_NEAR(flash_after_beep(output), flash_after_beep(input), 0.025) << input << " to " << output;
+      EXPECT_NEAR(flash_after_beep(output), flash_after_beep(input), 0.002) << input << " to " << output;
     }
   }
 }
@@ -180,6 +194,23 @@ TEST_F(HardInput, ATruncatedOrDamagedVideoGivesAPartialResult) {
                   SizeIs(AllOf(Ge(15), read_tracks("out.partial.jsonl").size())));
       EXPECT_TRUE(std::filesystem::remove("out.partial.mp4") && std::filesystem::remove("out.partial.jsonl"));
       EXPECT_THAT(files(), Each(StartsWith("in.")));
+    }
+  }
+}
+
+TEST_F(HardInput, CopiedSoundThatChangesItsChannelsIsNeverMislabelled) {
+  for (const std::string codec : {"ac3", "aac"}) {
+    make_clip("mono.ts", "-c:v libx264 -c:a " + codec);
+    make_clip("stereo.ts", "-c:v libx264 -ac 2 -c:a " + codec);
+    folder.write("in.ts", read_file("mono.ts") + read_file("stereo.ts"));
+    for (const std::string extension : {".mov", ".mkv"}) {
+      const Outcome outcome = draw("in.ts -o out" + extension);
+      if (codec == "aac") {
+        EXPECT_THAT(outcome.err, ContainsRegex("change in mid-file.*out.partial" + extension));
+      } else {
+        ASSERT_THAT(outcome, Succeeds());
+        EXPECT_NEAR(double(sound_of("out" + extension).size()) / 4 / 48000, 4, 0.1);
+      }
     }
   }
 }

@@ -78,14 +78,83 @@ TEST_F(RunCommand, ManySoundChannelsAreKeptWhereTheyFit) {
   EXPECT_EQ(facts("out.mov", "channels", "a"), "16");
 }
 
+TEST_F(RunCommand, SurroundSoundKeepsEverySampleOfEveryChannel) {
+  for (const auto& [layout, codec] : {std::pair{"5.1", "pcm_s24le"}, {"7.1", "pcm_s16be"}, {"5.1", "alac"}}) {
+    ffmpeg(std::format(
+        "-i in.mp4 -f lavfi -i 'aevalsrc=0.1*ch+0.1*sin(999*t):c={}:s=48000:d=0.4' -map 0:v -map 1 -t 0.4 "
+        "-c:v copy -c:a {} wide.mov",
+        layout, codec));
+    for (const char* output : {"out.mov", "out.mkv"}) {
+      SCOPED_TRACE(std::format("{} {} to {}", layout, codec, output));
+      ASSERT_THAT(draw(std::format("wide.mov -o {}", output)), Succeeds());
+      EXPECT_EQ(facts(output, "channels", "a"), facts("wide.mov", "channels", "a"));
+      EXPECT_TRUE(sound_of(output) == sound_of("wide.mov"));
+    }
+  }
+  ffmpeg("-i in.mp4 -t 0.4 -c:v copy -c:a pcm_s16le -af 'pan=32C|c31=c0' widest.mkv");
+  EXPECT_THAT(draw("widest.mkv -o out.mov").err, HasSubstr("not kept: 32 separate sound channels"));
+  EXPECT_EQ(facts("out.mov", "channels", "a"), "2");
+}
+
 TEST_F(RunCommand, NamesWhatElseItCannotKeep) {
   folder.write(".chapters", ";FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/1\nSTART=0\nEND=1\ntitle=One\n");
-  ffmpeg("-i in.mp4 -map 0:v -map 0:v -c copy -timecode 01:00:00:00 two.mov");
-  ffmpeg("-i in.mp4 -i .chapters -c copy chapters.mkv");
-  EXPECT_THAT(draw("two.mov -o out.mov").err,
-              AllOf(HasSubstr("not kept: video track 2"), HasSubstr("not kept: the timecode")));
-  EXPECT_THAT(draw("chapters.mkv -o out.mp4").err, HasSubstr("not kept: chapters"));
-  EXPECT_THAT(draw("in.mp4 -o out.mp4").err, Not(HasSubstr("not kept")));
+  for (const auto& [options, input, lost] :
+       {std::tuple{"-map 0:v -map 0:v", "two.mov", "video track 2"},
+        {"-timecode 01:00:00:00", "timed.mov", "the timecode"},
+        {"-timecode 01:00:00:00 -c:v mpeg2video -c:a pcm_s16le", "timed.mxf", "the timecode"},
+        {"-map_chapters 1", "chapters.mkv", "chapters"},
+        {"-map_chapters 1", "chapters.mp4", "chapters"},
+        {"-metadata creation_time=2020-02-02T12:00:00Z", "dated.mp4", "the creation time"},
+        {"-metadata:s:a title=Commentary", "titled.mov", "the title of sound track 1"},
+        {"-map 0 -map 0:a -disposition:a:0 0 -disposition:a:1 default", "second.mkv", "which sound track"}}) {
+    ffmpeg(std::format("-i in.mp4 -i .chapters -map_chapters -1 -c copy {} {}", options, input));
+    EXPECT_THAT(draw(std::format("{} -o out.mp4", input)).err, HasSubstr(std::format("not kept: {}", lost)));
+  }
+  for (const char* kept : {"in.mp4 -o out.mp4", "in.mp4 -o out.mkv", "chapters.mkv -o out.mkv"})
+    EXPECT_THAT(draw(kept).err, Not(HasSubstr("not kept"))) << kept;
+}
+
+TEST_F(RunCommand, HdrStaysDeepAndKeepsItsMastering) {
+  for (const std::string transfer : {"smpte2084", "arib-std-b67"}) {
+    make_clip("hdr.mp4", std::format("-t 0.2 -pix_fmt yuv420p10le -vf "
+                                     "setparams=color_primaries=bt2020:colorspace=bt2020nc:color_trc={} "
+                                     "-x264-params "
+                                     "'mastering-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,"
+                                     "16450)L(10000000,50):cll=1000,400'",
+                                     transfer));
+    for (const char* output : {"out.mp4", "out.mkv"}) {
+      ASSERT_THAT(draw(std::format("hdr.mp4 -o {}", output)), Succeeds());
+      EXPECT_EQ(facts(output, "pix_fmt,color_space,color_transfer,color_primaries"),
+                std::format("yuv420p10le,bt2020nc,{},bt2020", transfer));
+      EXPECT_THAT(execute({"ffprobe", "-show_frames", output}).out,
+                  AllOf(HasSubstr("red_x=34000/"), HasSubstr("blue_y=3000/"),
+                        HasSubstr("max_luminance=10000000/"), HasSubstr("max_average=400")));
+    }
+  }
+  EXPECT_THAT(draw("hdr.mp4 -o out.mov --encoder jpegenc").err, HasSubstr("not kept: the depth of HDR"));
+  EXPECT_THAT(draw("hdr.mp4 -o out.mov --encoder avenc_prores_ks").err, Not(HasSubstr("not kept")));
+}
+
+TEST_F(RunCommand, ARunThatWouldWriteNothingIsRefused) {
+  EXPECT_THAT(draw("in.mp4"), FailsWith("nothing to write"));
+}
+
+TEST_F(RunCommand, AFormatThatTheOutputRefusesIsNoDamageOfTheInput) {
+  ffmpeg("-f lavfi -i color=s=32x32:d=20 long.mp4");
+  // The encoder takes in many frames before its first one is refused.
+  EXPECT_THAT(
+      draw("long.mp4 -o out.mkv --encoder 'x264enc ! capssetter caps=video/x-raw join=false replace=true'"),
+      FailsWith("does not take the format"));
+  EXPECT_THAT(draw("in.mp4 -o out.mp4 --set 'input.caps=video/x-raw(ANY)'"), FailsWith("cannot be linked"));
+}
+
+TEST_F(RunCommand, TooLittleRoomIsAnErrorThatLeavesNothing) {
+  ffmpeg("-f lavfi -i color=s=7680x4320 -frames 1 -preset ultrafast huge.mp4");
+  const Outcome starved = draw_within("-v 1000000", "huge.mp4 -o out.mp4 --tracks out.csv");
+  EXPECT_EQ(starved.status, 1);
+  EXPECT_THAT(starved.err, HasSubstr("memory is limited to 1.0 GB"));
+  EXPECT_THAT(draw_within("-f 20", "in.mp4 -o out.mp4"), FailsWith("File too large"));
+  EXPECT_THAT(files(), ElementsAre("huge.mp4", "in.mp4"));
 }
 
 TEST_F(RunCommand, AnotherEncoderKeepsTheDepth) {
@@ -154,16 +223,46 @@ TEST_F(RunCommand, AFailedRunLeavesEarlierOutputsAsTheyWere) {
   EXPECT_EQ(read_file("out.mp4") + read_file("out.txt"), "earlierearlier");
 }
 
-TEST_F(RunCommand, CtrlCKeepsWhatWasDoneUnderPartialNames) {
+TEST_F(RunCommand, ASignalKeepsWhatWasDoneUnderPartialNames) {
+  ffmpeg("-f lavfi -i color=s=160x120:d=30 -f lavfi -i sine=d=30 -preset ultrafast long.mp4");
   folder.write("out.mp4", "earlier");
-  const Background run(
-      words("followspot run in.mp4 --from-tracks .person.txt -o out.mp4 --tracks out.jsonl "
-            "--encoder 'identity sleep-time=200000 ! x264enc'"));
-  ASSERT_TRUE(eventually([] { return !read_file("out.partial.jsonl").empty(); }));
-  EXPECT_EQ(run.end(SIGINT), 130);
-  EXPECT_THAT(run.output(), HasSubstr("interrupted; the partial result is in out.partial.mp4"));
-  EXPECT_THAT(frame_times("out.partial.mp4"), SizeIs(AllOf(Lt(50), read_tracks("out.partial.jsonl").size())));
+  for (const int signal : {SIGINT, SIGHUP}) {
+    const Background run(
+        words("followspot run long.mp4 --from-tracks .person.txt -o out.mp4 --tracks out.jsonl "
+              "--encoder 'identity sleep-time=100000 ! x264enc'"));
+    ASSERT_TRUE(eventually([] { return !read_file("out.partial.jsonl").empty(); }));
+    // There is no second copy of the data.
+    EXPECT_THAT(files(),
+                ElementsAre("in.mp4", "long.mp4", "out.mp4", "out.partial.jsonl", "out.partial.mp4"));
+    EXPECT_EQ(run.end(signal), 128 + signal);
+    EXPECT_THAT(run.output(), HasSubstr("interrupted; the partial result is in out.partial.mp4"));
+    const size_t frames = read_tracks("out.partial.jsonl").size();
+    ASSERT_THAT(frame_times("out.partial.mp4"), SizeIs(AllOf(Lt(750), frames)));
+    EXPECT_LT(std::stod(facts("out.partial.mp4", "duration", "a")), double(frames) / 25 + 0.5);
+    EXPECT_TRUE(fs::remove("out.partial.mp4") && fs::remove("out.partial.jsonl"));
+  }
   EXPECT_EQ(read_file("out.mp4"), "earlier");
+}
+
+TEST_F(RunCommand, MemoryDoesNotGrowWithTheLengthOfTheSound) {
+  // This unpacks to 275 MB. First the picture is what is slow, and then, after its end, the writing.
+  ffmpeg("-f lavfi -i anullsrc=7.1:192000:d=60 -sample_fmt s32 -c:a flac .sound.mka");
+  for (const auto& [seconds, slow] : {std::pair{60, "--encoder 'identity sleep-time=2000 ! x264enc'"},
+                                      {13, "--set filesink.o-sync=true"}}) {
+    ffmpeg(std::format("-f lavfi -i color=s=32x32:d={} -i .sound.mka -c:a copy long.mp4", seconds));
+    const Background run(
+        words(std::format("followspot run long.mp4 --from-tracks .person.txt -o out.mov {}", slow)));
+    long peak = 0;
+    const auto has_ended = [&] {
+      const long now = run.peak_kilobytes();
+      peak = std::max(peak, now);
+      return now == 0;
+    };
+    ASSERT_TRUE(eventually(has_ended) || eventually(has_ended));
+    ASSERT_EQ(run.wait(), 0) << run.output();
+    EXPECT_THAT(peak, AllOf(Gt(0), Lt(200'000))) << seconds;
+    EXPECT_NEAR(std::stod(facts("out.mov", "duration", "a")), 60, 0.01);
+  }
 }
 
 TEST_F(RunCommand, ManyInputsGoOnPastABadOneAndSkipFinishedOnes) {
