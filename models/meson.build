@@ -4,6 +4,5 @@ install_subdir(
   '.',
   install_dir: installed_models,
   strip_directory: true,
-  exclude_directories: ['distil'],
   exclude_files: 'meson.build',
 )

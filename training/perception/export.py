@@ -1,7 +1,6 @@
-"""Writes a student as ONNX: first in float, then in 8 bits."""
+"""Writes a network as ONNX: first in float, then in 8 bits."""
 
 from collections.abc import Iterable
-from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ import torch
 from onnxruntime import quantization
 from torch import Tensor
 
-from .train import Lesson
+from .train import Task
 
 
 class Calibration(quantization.CalibrationDataReader):
@@ -21,22 +20,21 @@ class Calibration(quantization.CalibrationDataReader):
         return next(self.feeds, None)
 
 
-def export(lesson: Lesson, path: Path) -> None:
+def export(task: Task, path: Path) -> None:
     axes: dict[str, dict[int, str]] = {}
-    for tensor, axis, name in lesson.free_axes:
+    for tensor, axis, name in task.free_axes:
         axes.setdefault(tensor, {})[axis] = name
-    student, example = deepcopy(lesson.student).eval().cpu(), lesson.examples(1)[0].cpu()
-    with torch.device("cpu"):
-        torch.onnx.export(
-            student,
-            (example,),
-            path,
-            input_names=["input"],
-            output_names=[lesson.output],
-            dynamic_axes=axes,
-            opset_version=17,
-            dynamo=False,
-        )
+    network, example = task.exported().eval().cpu(), task.inputs(1)
+    torch.onnx.export(
+        network,
+        (example,),
+        path,
+        input_names=["input"],
+        output_names=[task.output],
+        dynamic_axes=axes,
+        opset_version=17,
+        dynamo=False,
+    )
 
 
 def quantise(source: Path, target: Path, batches: Iterable[Tensor]) -> None:
@@ -46,7 +44,9 @@ def quantise(source: Path, target: Path, batches: Iterable[Tensor]) -> None:
         source,
         target,
         Calibration(batches),
-        nodes_to_quantize=[name for name in nodes if name.startswith(("/body", "/coarsest", "/tower"))],
+        nodes_to_quantize=[
+            name for name in nodes if name.startswith(("/body", "/coarsest", "/tower", "/mix", "/imagenet"))
+        ],
         activation_type=quantization.QuantType.QUInt8,
         per_channel=True,
         reduce_range=True,

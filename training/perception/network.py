@@ -1,8 +1,10 @@
-"""The body that both networks share: a MobileNetV4 backbone under a feature pyramid."""
+"""The body that the networks share: a MobileNetV4 backbone under a feature pyramid."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import timm
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -13,6 +15,24 @@ BACKBONE_WIDTHS = (64, 96, 128)
 def convolution(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
     layer = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False)
     return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU())
+
+
+class Depthwise(nn.Conv2d):
+    """Stays in 32 bits, because oneDNN has no quick way to its gradients in 16."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not torch.is_autocast_enabled("cpu"):  # Casts would keep export from folding the batch norm in.
+            return super().forward(x)
+        with torch.autocast("cpu", enabled=False):
+            return super().forward(x.float()).to(x.dtype)
+
+
+def backbone() -> Any:
+    network = timm.create_model(BACKBONE, pretrained=True)
+    for layer in network.modules():
+        if isinstance(layer, nn.Conv2d) and layer.groups > 1:
+            layer.__class__ = Depthwise
+    return network
 
 
 class Residual(nn.Module):
@@ -29,10 +49,10 @@ class Body(nn.Module):
 
     def __init__(self, widths: Sequence[int], first_stride: int) -> None:
         super().__init__()
-        backbone = timm.create_model(BACKBONE, pretrained=True)
-        backbone.conv_stem.stride = (first_stride, first_stride)
-        first = nn.Sequential(backbone.conv_stem, backbone.bn1, *backbone.blocks[:2])
-        self.stages = nn.ModuleList([first, *backbone.blocks[2:4]])
+        trunk = backbone()
+        trunk.conv_stem.stride = (first_stride, first_stride)
+        first = nn.Sequential(trunk.conv_stem, trunk.bn1, *trunk.blocks[:2])
+        self.stages = nn.ModuleList([first, *trunk.blocks[2:4]])
         self.across = nn.ModuleList(
             convolution(a, b, 1) for a, b in zip(BACKBONE_WIDTHS, widths, strict=True)
         )

@@ -1,1 +1,0 @@
-"""The recipe for the built-in person detector and pose network."""

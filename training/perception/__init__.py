@@ -1,0 +1,1 @@
+"""The recipe for the built-in detector, verifier and pose network."""
