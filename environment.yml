@@ -25,6 +25,7 @@ dependencies:
   - libcurl
   - libsoup
   - libarchive
+  - libuv
   - mediamtx
   - clang-tools=22
   - clang-22  # the headers that clang-tidy needs
