@@ -45,6 +45,7 @@ foreach name, needs : {
   'lib/io/track_reader': [io_dep],
   'lib/perception/detection': [perception_dep],
   'lib/perception/models': [perception_dep],
+  'lib/perception/search': [perception_dep],
   'lib/render/drawing': [render_dep],
   'lib/tracking/deepsort': [deepsort_dep],
   'lib/tracking/tracking': [gated_dep],

@@ -2,6 +2,7 @@ followspot = executable(
   'followspot',
   'element_driver.cpp',
   'eval.cpp',
+  'fetch.cpp',
   'main.cpp',
   'messages.cpp',
   'models.cpp',

@@ -1,13 +1,12 @@
 // followspot models list
-// followspot models get yolox-tiny rtmpose-s
+// followspot models get rtmpose-s
 
 #include <iostream>
 
 #include "commands.hpp"
 #include "core/error.hpp"
-#include "core/progress.hpp"
+#include "fetch.hpp"
 #include "inference/catalogue.hpp"
-#include "inference/hub.hpp"
 
 namespace followspot {
 namespace {
@@ -16,8 +15,6 @@ struct Options {
   std::string model_folder;
   std::vector<std::string> names;
 };
-
-constexpr double megabyte = 1e6;
 
 std::string size_of(const Model& model) {
   const double size =
@@ -57,16 +54,6 @@ const Model& model_to_get(const Catalogue& catalogue, const std::string& name) {
                 model->manifest.file);
   }
   return *model;
-}
-
-void fetch(const Manifest& manifest, const std::filesystem::path& destination) try {
-  std::optional<Progress> bar;  // only once bytes arrive, so that a failure to connect is one line
-  fetch_model(*manifest.source, destination, [&](size_t done, size_t total) {
-    if (!bar) bar.emplace(manifest.name, "MB");
-    bar->update(double(done) / megabyte, double(total) / megabyte);
-  });
-} catch (const Error& error) {
-  throw Error("cannot get {} from the hub: {}", manifest.name, error.what());
 }
 
 void get(const Options& options) {

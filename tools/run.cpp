@@ -5,11 +5,14 @@
 
 #include "commands.hpp"
 #include "core/error.hpp"
+#include "fetch.hpp"
+#include "inference/catalogue.hpp"
 #include "job/interrupts.hpp"
 #include "job/memory.hpp"
 #include "job/record.hpp"
 #include "job/transcode.hpp"
 #include "messages.hpp"
+#include "perception/quality.hpp"
 
 namespace followspot {
 namespace {
@@ -43,11 +46,24 @@ bool attempt(const Job& job, const RunOptions& options) try {
   return false;
 }
 
+// A model that cannot be had is no failure: posedetect goes on with those that are here, and says so.
+void fetch_best_models(const RunOptions& options) {
+  const Catalogue catalogue(options.model_dir);
+  for (const auto& [manifest, file] : catalogue.models()) try {
+      const bool wanted = (manifest.name == best_detector && options.detector.empty()) ||
+                          (manifest.name == best_pose && options.pose.empty());
+      if (wanted && file.empty() && manifest.source) fetch(manifest, cache_folder() / manifest.file);
+    } catch (const Error& error) {
+      report("--quality best", error.what());
+    }
+}
+
 // Files run one after another, and cameras run together.
 void run(const RunOptions& options) {
   economise_address_space();
   gst_init(nullptr, nullptr);
   const std::vector<Job> jobs = list_jobs(options);
+  if (options.quality == "best" && !options.print_pipeline) fetch_best_models(options);
   catch_interrupts();
   std::atomic<size_t> failures = 0;
   std::vector<std::jthread> cameras;
@@ -92,6 +108,9 @@ void add_run_command(CLI::App& app) {
   CLI::Option* from_tracks = add("--from-tracks", options->from_tracks, "FILE",
                                  "Draw these tracks, with no inference. Takes {stem}");
   for (CLI::Option* inference : {
+           add("--quality", options->quality, "NAME",
+               "Speed against accuracy: balanced by default; best fetches large models")
+               ->check(CLI::IsMember({"fast", "balanced", "best"})),
            add("--tracker", options->tracker, "NAME", "The tracker")
                ->check(CLI::IsMember({"gated", "skeleton"}))
                ->capture_default_str(),

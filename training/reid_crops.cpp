@@ -27,7 +27,7 @@ PoseLabeller pose_labeller(const FinderOptions& options) {
       estimator.add_jobs(jobs,
                          views.emplace_back(Picture::packed(crop, ReidCrops::width, ReidCrops::height,
                                                             3L * ReidCrops::width)),
-                         {&person});
+                         {{&person}});
     }
     run_on_workers(jobs);
     std::vector<Pose> poses(people.size());

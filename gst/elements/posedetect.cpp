@@ -29,7 +29,14 @@ struct Settings : FinderOptions {
 void check_polygons(const Settings& settings) { const RegionMask checked(settings); }
 
 PropertyTable properties() {
+  static const GEnumValue qualities[]{
+      {int(Quality::fast), "The light pose network, and few pixels for the detector", "fast"},
+      {int(Quality::balanced), "Closer looks wherever people are small", "balanced"},
+      {int(Quality::best), "The hub's large models, and a thorough search", "best"},
+      {}};
   return Properties<Settings>()
+      .add("quality", "The trade between speed and accuracy", &Settings::quality, "GstPoseDetectQuality",
+           qualities)
       .add("detector",
            "Detector: a catalogue name, a manifest's path, or 'none' to take the boxes from upstream's "
            "metadata (default: the best that is here)",
@@ -42,10 +49,11 @@ PropertyTable properties() {
       .add("device", "Where the networks run: auto, cpu, cuda or cuda:N", &Settings::device)
       .add("stream-id", "Names this stream in metadata and files (default: the element's name)",
            &Settings::stream_id)
-      .add("detector-size",
-           "Longest side of the detector's input, if it takes any size; larger finds smaller people (0: the "
-           "manifest's)",
-           &Settings::detector_size, 0, 4096)
+      .add(
+          "detector-size",
+          "Longest side at which the detector sees the whole picture, if it takes any size; small people get "
+          "a closer look anyway (0: by the quality)",
+          &Settings::detector_size, 0, 4096)
       .add(
           "latency",
           "On a live source, the delay that this element reports and skips inference to keep, in nanoseconds",
@@ -108,6 +116,10 @@ class PoseDetect : public Filter {
 
   // In a file, the detector works on the pictures ahead: enough of them for a run on each core.
   void reformat() override {
+    if (const std::string names = joined(std::exchange(missing_, {}), " "); !names.empty()) {
+      warn("quality=best goes on with smaller models; fetch the large ones with: followspot models get " +
+           names);
+    }
     const Time step = std::max<Time>(stream().frame_duration(), 1ms);
     const Time period = finder_.detection_period(element().settings<Settings>(), step);
     const int64_t wanted = core_count() * ((period + step / 2) / step);
@@ -225,6 +237,7 @@ class PoseDetect : public Filter {
   }
 
   PoseFinder finder_;
+  std::span<const std::string_view> missing_ = finder_.missing_models();  // until the user is told
   const std::string stream_id_;
   const Time latency_;
   FairSemaphore::Client semaphore_{live_semaphore()};

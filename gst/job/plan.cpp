@@ -23,6 +23,7 @@ void set_if_given(Launch& launch, const char* element, const char* property, con
 void track(Launch& launch, const Job& job, const RunOptions& options) {
   launch.then(std::format("posedetect ! {}", short_queue));
   launch.set({"posedetect", "stream-id", valid_utf8(job.stem)});
+  set_if_given(launch, "posedetect", "quality", options.quality);
   set_if_given(launch, "posedetect", "model-dir", options.model_dir);
   set_if_given(launch, "posedetect", "detector", options.detector);
   set_if_given(launch, "posedetect", "pose", options.pose);

@@ -19,7 +19,7 @@ struct RunOptions {
   std::string video, tracks, from_tracks;  // may hold {stem}
   std::string tracker = "gated";
   std::optional<double> lookahead;  // in seconds
-  std::string model_dir, detector, pose, reid;
+  std::string quality, model_dir, detector, pose, reid;
   std::string encoder;
   std::string password_file;
   std::vector<Override> overrides;

@@ -63,6 +63,23 @@ std::optional<Affine> fit_motion(const cv::Mat& before, const cv::Mat& now, cv::
   return std::abs(std::log(motion.determinant())) < 0.5F ? std::optional(motion) : std::nullopt;
 }
 
+// The middles of the blocks in which anything has changed.
+std::vector<Point> find_changes(const cv::Mat& before, const cv::Mat& now, const Affine& now_from_before) {
+  constexpr int block = 6, least_change = 20;  // in pixels, and grey levels
+  const auto& [xx, xy, x0, yx, yy, y0] = now_from_before;
+  cv::Mat expected = now.clone(), change, blocks;  // what has just come into view is no change
+  cv::warpAffine(before, expected, cv::Matx23f(xx, xy, x0, yx, yy, y0), now.size(), cv::INTER_LINEAR,
+                 cv::BORDER_TRANSPARENT);
+  cv::absdiff(expected, now, change);
+  cv::resize(change > least_change, blocks, {}, 1.0 / block, 1.0 / block, cv::INTER_AREA);
+  std::vector<cv::Point> changed;
+  cv::findNonZero(blocks, changed);
+  std::vector<Point> middles(changed.size());
+  std::ranges::transform(changed, middles.begin(),
+                         [](cv::Point at) { return Point{float(at.x) + 0.5F, float(at.y) + 0.5F} * block; });
+  return middles;
+}
+
 }  // namespace
 
 struct CameraWatcher::Thumbnail {
@@ -126,8 +143,12 @@ CameraChange CameraWatcher::watch(const View& view, std::span<const Box> people)
   const Affine moved = motion.value_or(Affine::translation({match.shift.x, match.shift.y}));
   // A fixed camera's noise would make everyone tremble.
   const Point corner{thumbnail_bounds.width, thumbnail_bounds.height};
-  if (length(moved(Point{})) + length(moved(corner) - corner) < 0.12F) return {};
-  return {.now_from_before = thumbnail_from_view.inverse() * moved * thumbnail_from_view};
+  const bool still = length(moved(Point{})) + length(moved(corner) - corner) < 0.12F;
+  const Affine view_from_thumbnail = thumbnail_from_view.inverse();
+  CameraChange change{.now_from_before = still ? Affine{} : view_from_thumbnail * moved * thumbnail_from_view,
+                      .moving = find_changes(before->fine, now.fine, moved)};
+  for (Point& point : change.moving) point = view_from_thumbnail(point);
+  return change;
 }
 
 }  // namespace followspot

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "image/picture.hpp"
 
@@ -10,6 +11,8 @@ namespace followspot {
 struct CameraChange {
   bool cut = false;
   Affine now_from_before;
+  std::vector<Point>
+      moving;  // where the picture has changed in ways that the camera's motion does not explain
 };
 
 // Compares each picture with the last, on a thumbnail, for the camera's motion and for cuts.

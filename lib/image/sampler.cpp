@@ -144,6 +144,30 @@ FOLLOWSPOT_WIDE_VECTORS void sample_colour(const View& view, const Box& region, 
   }
 }
 
+void lift_shadows(std::span<float> planes, int width, int height, const Normalisation& normalisation) {
+  constexpr float dim_level = 60, most_gain = 5;
+  constexpr int step = 4;
+  const auto& [bgr, mean, deviation, padding] = normalisation;
+  const size_t area = planes.size() / 3;
+  // The root of the mean square, so that a face or a shirt that is lit keeps dark clothes as they are.
+  float sum = 0, count = 0;
+  for (int y = height / 8; y < height * 7 / 8; y += step) {
+    for (int x = width / 4; x < width * 3 / 4; x += step, ++count) {
+      float brightest = 0;
+      for (size_t c = 0; c < 3; ++c)
+        brightest = std::max(brightest, planes[c * area + size_t(y) * width + x] * deviation[c] + mean[c]);
+      sum += brightest * brightest;
+    }
+  }
+  const float gain = std::min(dim_level / std::sqrt(sum / count + 1), most_gain);
+  if (!(gain > 1)) return;
+  for (size_t c = 0; c < 3; ++c) {
+    const float black = -mean[c] / deviation[c], white = (255 - mean[c]) / deviation[c];
+    for (float& value : planes.subspan(c * area, area))
+      value = std::min(black + gain * (value - black), white);
+  }
+}
+
 void sample_brightness(const View& view, const Box& region, int width, int height, std::span<float> plane) {
   const int index = view.picture.model == ColourModel::rgb ? 1 : 0;
   const ColourMap rgb = view.picture.rgb_from_codes();

@@ -57,6 +57,11 @@ Model Catalogue::locate(Manifest manifest) const {
   return {std::move(manifest), found == places.end() ? fs::path() : *found};
 }
 
+bool Catalogue::has(std::string_view name) const {
+  return std::ranges::any_of(
+      models_, [&](const Model& model) { return model.manifest.name == name && !model.file.empty(); });
+}
+
 Model Catalogue::find(Role role, const std::string& choice) const {
   std::optional<Model> model;
   std::vector<std::string> known;

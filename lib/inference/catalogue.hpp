@@ -29,6 +29,9 @@ class Catalogue {
   // model has that role and its file exists.
   Model find(Role role, const std::string& choice = {}) const;
 
+  // Whether the catalogue has a model of that name, and its file is on this machine.
+  bool has(std::string_view name) const;
+
  private:
   Model locate(Manifest manifest) const;
 

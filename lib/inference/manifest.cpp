@@ -21,9 +21,10 @@ struct FamilyEntry {
 };
 
 // In the order of Family.
-constexpr std::array<FamilyEntry, 7> families{{{"boxes", Role::detector},
+constexpr std::array<FamilyEntry, 8> families{{{"boxes", Role::detector},
                                                {"yolox-grid", Role::detector},
                                                {"ultralytics-pose", Role::detector},
+                                               {"verifier", Role::verifier},
                                                {"heatmaps", Role::pose},
                                                {"simcc", Role::pose},
                                                {"vector", Role::reid},
@@ -123,6 +124,7 @@ void read_fields(Fields fields, Manifest& manifest) {
   }
   fields.optional("score_gain", manifest.score_gain);
   fields.optional("peak_offset", manifest.peak_offset);
+  fields.optional("verifier", manifest.verifier);
   fields.optional("rank", manifest.rank);
   fields.optional("licence", manifest.licence);
   fields.optional("credit", manifest.credit);
@@ -144,7 +146,9 @@ std::string text_of(const std::filesystem::path& path) {
 
 Role role_of(Family family) { return families[size_t(family)].role; }
 std::string_view name_of(Family family) { return families[size_t(family)].name; }
-std::string_view name_of(Role role) { return std::array{"detector", "pose", "reid"}[size_t(role)]; }
+std::string_view name_of(Role role) {
+  return std::array{"detector", "verifier", "pose", "reid"}[size_t(role)];
+}
 
 Manifest read_manifest(const std::filesystem::path& path) try {
   Manifest manifest{.name = path.stem(), .path = path};

@@ -8,10 +8,10 @@
 
 namespace followspot {
 
-enum class Role { detector, pose, reid };
+enum class Role { detector, verifier, pose, reid };
 
 // How a model's outputs are read. docs/models.md gives the layouts.
-enum class Family { boxes, yolox_grid, ultralytics_pose, heatmaps, simcc, vector, spapde };
+enum class Family { boxes, yolox_grid, ultralytics_pose, verifier, heatmaps, simcc, vector, spapde };
 
 Role role_of(Family family);
 std::string_view name_of(Role role);
@@ -37,6 +37,7 @@ struct Manifest {
 
   float score_gain = 1;      // brings scores to a scale on which 0.6 is a sure person
   float peak_offset = 0.5F;  // where the first cell of a pose output is centred, in input pixels
+  std::string verifier;      // for a detector, the model that gives a second opinion on its boxes
 
   int rank = 0;  // the highest is the default
   std::string licence, credit;

@@ -113,18 +113,21 @@ Network::Network(Model model, Device device)
 int Network::batch_limit() const { return session_->on_gpu && session_->input_shape.front() < 0 ? 64 : 1; }
 
 std::vector<Array> Network::run(const View& view, std::span<const Box> crops, int width, int height) const {
+  return run(int(crops.size()), width, height, [&](int item, std::span<float> planes) {
+    sample_colour(view, crops[item], width, height, manifest().normalisation, planes);
+  });
+}
+
+std::vector<Array> Network::run(int count, int width, int height, const Fill& fill) const {
   const size_t size = size_t{3} * width * height;
   thread_local std::vector<float> pixels;
-  pixels.resize(std::max(pixels.size(), size * crops.size()));
-  for (size_t i = 0; i < crops.size(); ++i) {
-    sample_colour(view, crops[i], width, height, manifest().normalisation,
-                  std::span(pixels).subspan(i * size, size));
-  }
+  pixels.resize(std::max(pixels.size(), size * count));
+  for (int i = 0; i < count; ++i) fill(i, std::span(pixels).subspan(i * size, size));
 
-  const std::array<int64_t, 4> shape{std::ssize(crops), 3, height, width};
+  const std::array<int64_t, 4> shape{count, 3, height, width};
   const auto memory = Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeCPU);
   const auto input =
-      Ort::Value::CreateTensor(memory, pixels.data(), size * crops.size(), shape.data(), shape.size());
+      Ort::Value::CreateTensor(memory, pixels.data(), size * count, shape.data(), shape.size());
   const char* input_name = session_->input.c_str();
   std::vector<const char*> names(session_->outputs.size());
   std::ranges::transform(session_->outputs, names.begin(), &std::string::c_str);

@@ -31,7 +31,12 @@ class Network {
   // The most crops that are worth giving to one run.
   int batch_limit() const;
 
+  // Writes the three planes of one item of a batch.
+  using Fill = std::function<void(int item, std::span<float> planes)>;
+
   // The outputs that hold floats, in the file's order, and then those that hold integers.
+  std::vector<Array> run(int count, int width, int height, const Fill& fill) const;
+  // The same for plain crops of one picture.
   std::vector<Array> run(const View& view, std::span<const Box> crops, int width, int height) const;
 
   // Throws, and says what the manifest's family needs and what the file gave.

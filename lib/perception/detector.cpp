@@ -5,8 +5,6 @@
 namespace followspot {
 namespace {
 
-constexpr float duplicate_iou = 0.6F;
-
 // Reads one network's output into people, in the input's pixels and with raw scores.
 class Decoder {
  public:
@@ -84,30 +82,77 @@ class Decoder {
   float threshold_;
 };
 
-std::vector<Person> without_duplicates(std::vector<Person> people) {
-  std::ranges::stable_sort(people, std::greater(), &Person::score);
-  std::vector<Person> kept;
-  for (Person& person : people) {
-    if (kept.size() == max_people) break;
-    const auto repeats = [&](const Person& surer) { return iou(surer.box, person.box) > duplicate_iou; };
-    if (std::ranges::none_of(kept, repeats)) kept.push_back(std::move(person));
+// Fills an input with the windows of a mosaic, and pads the rest.
+void draw(const View& view, const Mosaic& mosaic, const Normalisation& normalisation,
+          std::span<float> planes) {
+  const size_t area = planes.size() / 3;
+  for (size_t c = 0; c < 3; ++c) {
+    std::ranges::fill(planes.subspan(c * area, area),
+                      (normalisation.padding - normalisation.mean[c]) / normalisation.deviation[c]);
   }
-  return kept;
+  thread_local std::vector<float> pixels;
+  for (const auto& [region, place] : mosaic.windows) {
+    const auto width = size_t(place.width), height = size_t(place.height);
+    pixels.resize(3 * width * height);
+    sample_colour(view, region, int(width), int(height), normalisation, pixels);
+    for (size_t row = 0; row < 3 * height; ++row) {
+      const size_t start =
+          row / height * area + (size_t(place.y) + row % height) * mosaic.width + size_t(place.x);
+      std::copy_n(&pixels[row * width], width, &planes[start]);
+    }
+  }
+}
+
+std::vector<Person> decode(const Network& network, std::vector<Array> outputs, int width, int height,
+                           float threshold) {
+  const Manifest& m = network.manifest();
+  const Decoder decoder(network, std::move(outputs), threshold / m.score_gain);
+  std::vector<Person> people = m.family == Family::boxes        ? decoder.boxes()
+                               : m.family == Family::yolox_grid ? decoder.yolox_grid(width, height)
+                                                                : decoder.ultralytics_pose();
+  std::erase_if(people,
+                [](const Person& person) { return !(person.box.area() < max_coordinate * max_coordinate); });
+  return people;
+}
+
+// Brings those who were found in one part of an input into the picture's pixels, and calibrates their scores.
+std::vector<Person> in_picture(std::vector<Person> people, const PlacedWindow& window, float score_gain) {
+  std::erase_if(people, [&](const Person& person) {
+    const Box shown = intersection(person.box, window.place);
+    return shown.width < 1 || shown.height < 1;
+  });
+  people = without_duplicates(std::move(people));
+  for (Person& person : people) {
+    person.box = intersection(person.box, window.place);
+    transform(person, Affine::between(window.place, window.region));
+    person.score = std::min(person.score * score_gain, 1.F);
+    if (person.pose) draw_heatmaps(person, pose_crop(person.box, 0.75F));
+  }
+  return people;
 }
 
 }  // namespace
 
-Detector::Detector(Model model, Device device, int size) : network_(std::move(model), device), size_(size) {
-  if (size && !manifest().multiple) throw Error("the detector '{}' takes only its own size", manifest().name);
+Detector::Detector(Model model, Device device, int size, float share) : network_(std::move(model), device) {
+  const Manifest& m = manifest();
+  if (size && !m.multiple) throw Error("the detector '{}' takes only its own size", m.name);
+  overview_limits_ = size ? Point{float(size), float(size)}
+                          : Point{float(m.width), float(m.height)} * (m.multiple ? share : 1);
   // A manifest that does not fit is refused now, not at the first frame. The strip keeps this quick.
   std::array<uint8_t, 4> black{};
   detect(Picture::packed(black.data(), 4, 1, 4, 1), 1);
 }
 
+float Detector::overview_scale(const View& view) const {
+  const float filling = std::min(overview_limits_.x / view.width, overview_limits_.y / view.height);
+  // Enlarged further, specks begin to look like people, and a close shot outgrows what detectors learn from.
+  return manifest().multiple ? std::min(filling, 1.5F) : filling;
+}
+
 std::vector<Person> Detector::detect(const View& view, float threshold) const {
   const Manifest& m = manifest();
-  int width = size_ ? size_ : m.width, height = size_ ? size_ : m.height;
-  const float scale = std::min(width / view.width, height / view.height);
+  const float scale = overview_scale(view);
+  int width = m.width, height = m.height;
   if (m.multiple) {
     const auto padded = [&](float side) {
       return m.multiple * std::max(1, int(std::ceil(side * scale / m.multiple - 1e-3F)));
@@ -121,25 +166,27 @@ std::vector<Person> Detector::detect(const View& view, float threshold) const {
     input.x = std::floor((width - std::round(input.width)) / 2);
     input.y = std::floor((height - std::round(input.height)) / 2);
   }
-  const Affine view_from_input = Affine::between(input, view.bounds());
-  const Box region = view_from_input(Box{0, 0, float(width), float(height)});
-  const Decoder decoder(network_, network_.run(view, {&region, 1}, width, height), threshold / m.score_gain);
-  std::vector<Person> people = m.family == Family::boxes        ? decoder.boxes()
-                               : m.family == Family::yolox_grid ? decoder.yolox_grid(width, height)
-                                                                : decoder.ultralytics_pose();
+  const Box region = Affine::between(input, view.bounds())(Box{0, 0, float(width), float(height)});
+  return in_picture(
+      decode(network_, network_.run(view, {&region, 1}, width, height), width, height, threshold),
+      {view.bounds(), input}, m.score_gain);
+}
 
-  std::erase_if(people, [&](const Person& person) {
-    const Box shown = intersection(person.box, input);
-    return !(person.box.area() < max_coordinate * max_coordinate && shown.width >= 1 && shown.height >= 1);
-  });
-  people = without_duplicates(std::move(people));
-  for (Person& person : people) {
-    person.box = intersection(person.box, input);
-    transform(person, view_from_input);
-    person.score = std::min(person.score * m.score_gain, 1.F);
-    if (person.pose) draw_heatmaps(person, pose_crop(person.box, 0.75F));
+std::vector<CloseLook> Detector::detect(const View& view, const Mosaic& mosaic, float threshold) const {
+  const auto fill = [&](int /*item*/, std::span<float> planes) {
+    draw(view, mosaic, manifest().normalisation, planes);
+  };
+  const std::vector<Person> everyone = decode(network_, network_.run(1, mosaic.width, mosaic.height, fill),
+                                              mosaic.width, mosaic.height, threshold);
+  std::vector<CloseLook> looks;
+  for (const PlacedWindow& window : mosaic.windows) {
+    std::vector<Person> people;
+    std::ranges::copy_if(everyone, std::back_inserter(people),
+                         [&](const Person& person) { return window.place.contains(person.box.centre()); });
+    looks.push_back({{window.region, window.place.width / window.region.width},
+                     in_picture(std::move(people), window, manifest().score_gain)});
   }
-  return people;
+  return looks;
 }
 
 }  // namespace followspot

@@ -1,26 +1,31 @@
 #pragma once
 
-#include "core/frame.hpp"
 #include "inference/network.hpp"
+#include "perception/fusion.hpp"
 
 namespace followspot {
 
-// Finds people's boxes, and with a one-stage network their joints too.
+// Finds people's boxes in one picture, and with a one-stage network their joints too.
 class Detector {
  public:
-  // `size` replaces the manifest's longest side, for a network that takes any. Throws if the manifest does
-  // not fit the file.
-  Detector(Model model, Device device, int size = 0);
+  // A network that takes any size sees the whole picture with a longest side of `size`, or if that is 0, at
+  // that `share` of the manifest's sides. Throws if the manifest does not fit the file.
+  Detector(Model model, Device device, int size = 0, float share = 1);
 
   const Manifest& manifest() const { return network_.manifest(); }
   bool finds_joints() const { return manifest().family == Family::ultralytics_pose; }
+  InputLimits limits() const { return {manifest().width, manifest().height, manifest().multiple}; }
+  // The network's pixels for each of the picture's, when it sees all of it.
+  float overview_scale(const View& view) const;
 
-  // Those whose calibrated score reaches `threshold`, the surest first.
+  // Those in the whole picture whose calibrated score reaches `threshold`, the surest first.
   std::vector<Person> detect(const View& view, float threshold) const;
+  // The same for each window of a mosaic.
+  std::vector<CloseLook> detect(const View& view, const Mosaic& mosaic, float threshold) const;
 
  private:
   Network network_;
-  int size_;
+  Point overview_limits_;
 };
 
 }  // namespace followspot

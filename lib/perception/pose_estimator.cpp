@@ -27,7 +27,7 @@ Joint heatmap_peak(std::span<const float> map, int width, int height) {
 
 Joint simcc_peak(std::span<const float> across, std::span<const float> down) {
   const Joint x = heatmap_peak(across, int(across.size()), 1), y = heatmap_peak(down, int(down.size()), 1);
-  return {x.x, y.x, (x.confidence + y.confidence) / 2};
+  return {x.x, y.x, std::min(x.confidence, y.confidence)};
 }
 
 bool is_per_joint(const Array& output, size_t dimensions, size_t people) {
@@ -35,41 +35,61 @@ bool is_per_joint(const Array& output, size_t dimensions, size_t people) {
          output.shape[1] == joint_count && !output.values.empty();
 }
 
+// A crop, in coordinates that are turned so that the person is upright.
+struct UprightCrop {
+  Affine view_from_upright;
+  Box region;
+
+  UprightCrop(const PoseRequest& request, float aspect) {
+    constexpr Affine quarter_turn{0, -1, 0, 1, 0, 0};
+    for (int i = 0; i < request.turns; ++i) view_from_upright = quarter_turn * view_from_upright;
+    region = pose_crop(view_from_upright.inverse()(request.person->box), aspect);
+  }
+
+  void sample(View view, const Manifest& m, std::span<float> planes) const {
+    view.picture_from_view = view.picture_from_view * view_from_upright;
+    sample_colour(view, region, m.width, m.height, m.normalisation, planes);
+    lift_shadows(planes, m.width, m.height, m.normalisation);
+  }
+};
+
 }  // namespace
 
 PoseEstimator::PoseEstimator(Model model, Device device) : network_(std::move(model), device) {
   uint8_t black = 0;
   Person nobody{.box = {0, 0, 1, 1}};
-  estimate(Picture::packed(&black, 1, 1, 1, 1), std::array{&nobody});
+  estimate(Picture::packed(&black, 1, 1, 1, 1), std::array{PoseRequest{&nobody}});
 }
 
-void PoseEstimator::add_jobs(Jobs& jobs, const View& view, std::vector<Person*> people) const {
-  const auto all = std::make_shared<std::vector<Person*>>(std::move(people));
+void PoseEstimator::add_jobs(Jobs& jobs, const View& view, std::vector<PoseRequest> requests) const {
+  const auto all = std::make_shared<std::vector<PoseRequest>>(std::move(requests));
   add_batches(jobs, int(all->size()), network_.batch_limit(), [this, &view, all](int begin, int end) {
     estimate(view, std::span(*all).subspan(begin, end - begin));
   });
 }
 
-void PoseEstimator::estimate(const View& view, std::span<Person* const> people) const {
+void PoseEstimator::estimate(const View& view, std::span<const PoseRequest> requests) const {
   const Manifest& m = manifest();
-  std::vector<Box> crops;
-  for (const Person* person : people) crops.push_back(pose_crop(person->box, float(m.width) / m.height));
-  const std::vector<Array> outputs = network_.run(view, crops, m.width, m.height);
+  std::vector<UprightCrop> crops;
+  for (const PoseRequest& request : requests) crops.emplace_back(request, float(m.width) / m.height);
+  const std::vector<Array> outputs =
+      network_.run(int(crops.size()), m.width, m.height,
+                   [&](int item, std::span<float> planes) { crops[item].sample(view, m, planes); });
 
   const bool simcc = m.family == Family::simcc;
   const Array &first = outputs.front(), &last = outputs.back();
-  if (!simcc && !is_per_joint(first, 4, people.size()))
+  if (!simcc && !is_per_joint(first, 4, requests.size()))
     network_.refuse(outputs, "the output [people, 17, height, width]");
   if (simcc &&
-      !(outputs.size() == 2 && is_per_joint(first, 3, people.size()) &&
-        is_per_joint(last, 3, people.size()) && first.shape[2] * m.height == last.shape[2] * m.width)) {
+      !(outputs.size() == 2 && is_per_joint(first, 3, requests.size()) &&
+        is_per_joint(last, 3, requests.size()) && first.shape[2] * m.height == last.shape[2] * m.width)) {
     network_.refuse(outputs, "the outputs [people, 17, k * width] and [people, 17, k * height]");
   }
   const int width = int(first.shape.back()), height = int(simcc ? last.shape[2] : first.shape[2]);
   const Affine input_from_peak = Affine::translation({m.peak_offset, m.peak_offset}) *
                                  Affine::scaling(float(m.width) / width, float(m.height) / height);
 
-  for (int i = 0; i < std::ssize(people); ++i) {
+  for (int i = 0; i < std::ssize(requests); ++i) {
     Pose peaks;
     for (int j = 0; j < joint_count; ++j) {
       const auto part = [&](const Array& output, size_t size) {
@@ -81,12 +101,13 @@ void PoseEstimator::estimate(const View& view, std::span<Person* const> people) 
         throw Error("{} gives values that are not numbers", m.file);
       peaks[j].confidence = std::clamp(peaks[j].confidence * m.score_gain, 0.F, 1.F);
     }
-    Person& person = *people[i];
-    const Affine view_from_peak =
-        Affine::between({0, 0, float(m.width), float(m.height)}, crops[i]) * input_from_peak;
+    Person& person = *requests[i].person;
+    const Affine view_from_peak = crops[i].view_from_upright *
+                                  Affine::between({0, 0, float(m.width), float(m.height)}, crops[i].region) *
+                                  input_from_peak;
     person.pose = transformed(peaks, view_from_peak);
     if (simcc) {
-      draw_heatmaps(person, crops[i]);
+      draw_heatmaps(person, crops[i].view_from_upright(crops[i].region));
     } else {
       person.heatmaps =
           std::make_shared<Heatmaps>(width, height, std::vector(first.item(i).begin(), first.item(i).end()));

@@ -6,6 +6,11 @@
 
 namespace followspot {
 
+struct PoseRequest {
+  Person* person;
+  int turns = 0;  // quarter turns clockwise from upright; the crop is turned back by as many
+};
+
 // Finds the joints of people whose boxes are known.
 class PoseEstimator {
  public:
@@ -15,10 +20,10 @@ class PoseEstimator {
   const Manifest& manifest() const { return network_.manifest(); }
 
   // Adds the jobs that give these people poses and heatmaps. The view and the people must outlast them.
-  void add_jobs(Jobs& jobs, const View& view, std::vector<Person*> people) const;
+  void add_jobs(Jobs& jobs, const View& view, std::vector<PoseRequest> requests) const;
 
  private:
-  void estimate(const View& view, std::span<Person* const> people) const;
+  void estimate(const View& view, std::span<const PoseRequest> requests) const;
 
   Network network_;
 };

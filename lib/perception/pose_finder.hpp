@@ -1,16 +1,17 @@
 #pragma once
 
 #include "image/camera_watcher.hpp"
-#include "perception/detector.hpp"
 #include "perception/pose_estimator.hpp"
 #include "perception/region_mask.hpp"
 #include "perception/tracklet_linker.hpp"
+#include "perception/video_detector.hpp"
 
 namespace followspot {
 
 struct FinderOptions : RegionMaskOptions {
   std::string detector, pose, model_dir;  // "none" goes without that network
   std::string device = "auto";
+  Quality quality = Quality::balanced;
   int detector_size = 0;
   float detection_threshold = 0.28F;
   float pose_threshold = 0.45F;
@@ -26,6 +27,8 @@ class PoseFinder {
   explicit PoseFinder(const FinderOptions& options);
 
   std::string describe() const;
+  // The models that the quality calls for, but that are not on this machine.
+  std::span<const std::string_view> missing_models() const { return missing_; }
   bool has_detector() const { return detector_.has_value(); }
 
   // One picture on its way through. Its pixels and the finder must outlast it.
@@ -55,9 +58,11 @@ class PoseFinder {
 
  private:
   bool thrifty(const FinderOptions& options) const { return options.shortcuts && detector_ && estimator_; }
+  Model choose(const Catalogue& catalogue, Role role, const FinderOptions& options);
   void forget_people();
   void start_detector(Search& search) const;
   bool needs_network(const Tracklet& tracklet) const;
+  int choose_turns(const View& view, const Person& person, const Tracklet* old) const;
   // Detections continue the expected tracklets, and reuse their poses where those still fit.
   std::vector<Tracklet> adopt(const View& view, std::vector<Person> found,
                               const std::vector<Tracklet>& expected);
@@ -66,8 +71,10 @@ class PoseFinder {
   void estimate_poses(const View& view, std::vector<Tracklet>& tracklets,
                       const std::function<bool(const Tracklet&)>& chosen) const;
 
-  std::optional<Detector> detector_;
+  std::optional<VideoDetector> detector_;
   std::optional<PoseEstimator> estimator_;
+  std::optional<PoseEstimator> light_estimator_;  // for small people, if the other takes large crops
+  std::vector<std::string_view> missing_;
 
   // These belong to begin().
   Timeline timeline_;

@@ -17,7 +17,8 @@ std::vector<Tracklet> TrackletLinker::follow(const View& view, double seconds,
   constexpr float drift_per_second = 0.035F;
   std::vector<Tracklet> moved;
   for (const Tracklet& old : tracklets_) {
-    Tracklet& tracklet = moved.emplace_back(Tracklet{.person = old.person, .drift = old.drift, .lost = true});
+    Tracklet& tracklet = moved.emplace_back(Tracklet{
+        .person = old.person, .drift = old.drift, .lost = true, .turns = old.turns, .sides = old.sides});
     Person& person = tracklet.person;
     transform(person, Affine::translation(old.velocity * float(std::min(seconds, 0.5))) * now_from_before);
     if (old.patch.pixels.empty()) continue;
@@ -31,6 +32,7 @@ std::vector<Tracklet> TrackletLinker::follow(const View& view, double seconds,
     tracklet.drift += flowed->drift + drift_per_second * float(seconds);
     tracklet.lost = false;
   }
+  for (Tracklet& tracklet : moved) tracklet.expected_pose = tracklet.person.pose;
   return moved;
 }
 

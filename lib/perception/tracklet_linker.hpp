@@ -1,6 +1,7 @@
 #pragma once
 
 #include "image/joint_flow.hpp"
+#include "perception/orientation.hpp"
 
 namespace followspot {
 
@@ -11,6 +12,9 @@ struct Tracklet {
   Patch patch;
   float drift = 0;    // estimated error of the flowed pose, summed since the pose network last ran
   bool lost = false;  // the flow could not follow them into this frame
+  int turns = 0;      // quarter turns clockwise from upright
+  SideKeeper sides;
+  std::optional<Pose> expected_pose;  // the last one, carried into this frame
 };
 
 // Links detections in consecutive frames into tracklets, and ends a tracklet at any ambiguity. Tracklets

@@ -21,7 +21,7 @@ std::vector<Person> run(const Model& model, const View& view, float threshold, s
   } else {
     const PoseEstimator estimator(model, cpu);
     Jobs jobs;
-    estimator.add_jobs(jobs, view, all);
+    for (Person* person : all) estimator.add_jobs(jobs, view, {{person}});
     run_on_workers(jobs);
   }
   return people;

@@ -99,7 +99,7 @@ class Models : public testing::Test {
     server_.answer(path_, ok(bytes));
   }
 
-  Outcome models(const std::vector<std::string>& arguments) {
+  Outcome models(const std::vector<std::string>& arguments, const char* subcommand = "models") {
     std::vector<std::string> command{"env",
                                      "HF_ENDPOINT=" + server_.url() + "/",
                                      "no_proxy=127.0.0.1",
@@ -107,7 +107,7 @@ class Models : public testing::Test {
                                      "FOLLOWSPOT_BUILTIN_DIR=" + folder_ / "builtin",
                                      "FOLLOWSPOT_MODEL_DIR=",
                                      g_getenv("FOLLOWSPOT") ? g_getenv("FOLLOWSPOT") : "followspot",
-                                     "models"};
+                                     subcommand};
     command.insert(command.end(), arguments.begin(), arguments.end());
     return execute(command);
   }
@@ -137,6 +137,15 @@ TEST_F(Models, GetFollowsARedirectAndUnpacksTheMember) {
   EXPECT_EQ(read_file(cache_ / "tiny.onnx"), "weights");
   EXPECT_EQ(std::distance(fs::directory_iterator(cache_), {}), 1);
   EXPECT_THAT(models({"list"}).out, HasSubstr("yes, default"));
+}
+
+TEST_F(Models, TheBestQualityFetchesItsModelsAndSaysWhichItCannotHave) {
+  fs::rename(folder_ / "builtin/tiny.json", folder_ / "builtin/yolox-m.json");
+  fs::copy(fs::path(g_getenv("FOLLOWSPOT_SOURCE_DIR")) / "models/rtmpose-m.json", folder_ / "builtin");
+  const std::string input = folder_.write("in.mp4", "no video");
+  const Outcome outcome = models({input, "--quality", "best", "--tracks", folder_ / "out.txt"}, "run");
+  EXPECT_EQ(read_file(cache_ / "tiny.onnx"), "weights");
+  EXPECT_THAT(outcome.err, HasSubstr("cannot get rtmpose-m from the hub"));
 }
 
 TEST_F(Models, GetOfWhatIsHereDoesNothing) {

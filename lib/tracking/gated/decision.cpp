@@ -36,6 +36,13 @@ Box placed(const Box& box, std::span<const float> head) {
   return head.empty() ? box : with_side_offsets(box, head.last<4>());
 }
 
+// Where there are poses, the head has learnt to trim boxes as street scenes are labelled. That holds for
+// someone on their feet, but not for a wide box, such as a close shot's.
+Box refined(const Person& person, std::span<const float> head) {
+  const float wide = std::clamp((person.box.width / person.box.height - 0.5F) / 0.25F, 0.F, 1.F);
+  return lerp(placed(person.box, head), person.box, person.pose ? 0.8F * wide : 0);
+}
+
 // The row of Output::memory that a new track for this detection would have, or 0.
 int new_memory(const Graph& graph, int detection) {
   const auto found = std::ranges::lower_bound(graph.embedded, detection);
@@ -80,7 +87,7 @@ Association decide(const AssociationInput& input, const Graph& graph, const Grap
     }
     const int detection = int(graph.columns[edge] - part.first_detection);
     const auto head = row_of(answers.matched, edge, 5);
-    association.tracks.push_back({detection, placed(people[detection].box, head),
+    association.tracks.push_back({detection, refined(people[detection], head),
                                   presence_of(people[detection], input.frame, head),
                                   memory ? memory : new_memory(graph, int(graph.columns[edge]))});
     spoken_for[detection] = true;

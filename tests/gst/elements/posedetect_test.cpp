@@ -102,6 +102,36 @@ TEST_F(PoseDetect, SomeoneWhoFillsThePictureOrIsCutByItGetsOneBox) {
   }
 }
 
+TEST_F(PoseDetect, FindsSomeoneWhoIsTooSmallForTheOverview) {
+  const std::string on_a_wall =
+      "videobox left=-1500 right=-1700 top=-1000 bottom=-800 fill=green ! posedetect";
+  EXPECT_TRUE(at(run(on_a_wall, 12).back(), Affine::translation({1500, 1000})(walker)));
+}
+
+TEST_F(PoseDetect, PosesSomeoneWhoIsTurnedOrInTheDarkAsIfTheyWereNot) {
+  const Pose truth = *at(run("posedetect").at(0), walker)->pose;
+  const std::map<std::string, Affine> changes{{"videoflip video-direction=180", {-1, 0, 640, 0, -1, 360}},
+                                              {"videoflip video-direction=90l", {0, 1, 0, -1, 0, 640}},
+                                              {"videobalance contrast=0.25 saturation=0.25", {}}};
+  for (const auto& [change, new_from_old] : changes) {
+    const Frame frame = run(change + " ! posedetect").at(0);
+    const Person* person = at(frame, new_from_old(walker));
+    ASSERT_TRUE(person) << change;
+    EXPECT_GT(oks(transformed(truth, new_from_old), *person->pose, walker).first, 0.75) << change;
+  }
+}
+
+TEST_F(PoseDetect, EveryQualityFindsBothAndBestSaysWhatItLacks) {
+  for (const std::string quality : {"fast", "balanced", "best"}) {
+    const Harness harness("posedetect quality=" + quality, caps);
+    ASSERT_EQ(harness.push(picture()), GST_FLOW_OK);
+    const Frame frame = harness.pull_frames().at(0);
+    EXPECT_TRUE(at(frame, walker) && at(frame, jumper)) << quality;
+    EXPECT_EQ(harness.warning().ends_with("models get yolox-m rtmpose-m"), quality == "best")
+        << harness.warning();
+  }
+}
+
 TEST_F(PoseDetect, BlackFramesHaveAMetaAndNobody) {
   for (const Frame& frame :
        run("videobalance contrast=0 brightness=-1 saturation=0 ! posedetect ! reidembed ! gatedtrack", 4)) {

@@ -4,6 +4,7 @@
 #include "perception/detector.hpp"
 #include "perception/embedder.hpp"
 #include "perception/pose_estimator.hpp"
+#include "perception/verifier.hpp"
 #include "testing/harness.hpp"
 
 // The networks come from tests/onnx/generate.py, which shows what each of them gives.
@@ -44,11 +45,12 @@ class Models : public testing::Test {
 
   std::vector<Person> detect(const Model& model) const { return Detector(model, cpu).detect(view_, 0.1F); }
 
-  Person estimate(const Model& model, const Box& box) const {
+  Person estimate(const Model& model, const Box& box, int turns = 0) const {
     const PoseEstimator estimator(model, cpu);
     std::vector<Person> people(4, {.box = box});  // more than one batch
     Jobs jobs;
-    estimator.add_jobs(jobs, view_, {&people[0], &people[1], &people[2], &people[3]});
+    estimator.add_jobs(jobs, view_,
+                       {{&people[0], turns}, {&people[1], turns}, {&people[2], turns}, {&people[3], turns}});
     run_on_workers(jobs);
     EXPECT_EQ(people.front().pose, people.back().pose);
     return people.back();
@@ -96,6 +98,14 @@ TEST_F(Models, UltralyticsSeesThePictureInTheMiddleOfItsInput) {
   }
 }
 
+TEST_F(Models, AMosaicsBoxesGoBackToTheirOwnWindows) {
+  // The network's boxes are at 4, 8 and at 30, 4, and 10 by 20.
+  const Mosaic mosaic{64, 64, {{{200, 0, 40, 80}, {0, 0, 20, 40}}, {{50, 50, 30, 30}, {20, 0, 30, 30}}}};
+  const auto looks = Detector(model("boxes", "boxes-and-classes"), cpu).detect(view_, mosaic, 0.1F);
+  EXPECT_THAT(looks.at(0).people, ElementsAre(IsAt(Box{208, 16, 20, 40}, 0.9)));
+  EXPECT_THAT(looks.at(1).people, ElementsAre(IsAt(Box{60, 54, 10, 20}, 0.5)));
+}
+
 TEST_F(Models, AHeatmapsPeakIsFoundBetweenItsCells) {
   const Model red_finder =
       model("heatmaps", "heatmaps",
@@ -106,7 +116,7 @@ TEST_F(Models, AHeatmapsPeakIsFoundBetweenItsCells) {
     paint([&](Point at) {
       return std::array<float, 3>{255 * std::exp(-std::pow(length(at - spot) / 16, 2.F)), 0, 255};
     });
-    const Person person = estimate(red_finder, {100, 20, 30, 80});
+    const Person person = estimate(red_finder, {90, 20, 50, 80}, i % 4);  // however the crop is turned
     const Joint nose = (*person.pose)[joint::nose], ankle = (*person.pose)[joint::right_ankle];
     EXPECT_LT(length(nose.point() - spot), 0.1F);
     EXPECT_NEAR(ankle.confidence / nose.confidence, 0.58 / 0.9, 1e-4);
@@ -116,13 +126,13 @@ TEST_F(Models, AHeatmapsPeakIsFoundBetweenItsCells) {
   }
 }
 
-TEST_F(Models, SimccHasTwoBinsToAPixelAndTheMeanOfTwoConfidences) {
+TEST_F(Models, SimccHasTwoBinsToAPixelAndTheSmallerOfTwoConfidences) {
   // The crop is 80 by 100 at 100, 10: five pixels to one of the input's.
   const Person person = estimate(model("simcc", "simcc", input(16, 20)), {120, 20, 40, 80});
   for (int i = 0; const Joint& joint : *person.pose) {
     EXPECT_NEAR(joint.x, 100 + 5 * ((4.5 + i) / 2 + 0.5), 1e-2);
     EXPECT_NEAR(joint.y, 10 + 5 * ((30.0 - i++) / 2 + 0.5), 1e-2);
-    EXPECT_NEAR(joint.confidence, 0.7, 0.02);
+    EXPECT_NEAR(joint.confidence, 0.5, 0.02);
   }
   EXPECT_TRUE(person.heatmaps);
 }
@@ -157,6 +167,7 @@ TEST_F(Models, AManifestThatDoesNotFitSaysWhatWasExpectedAndFound) {
                "[people, 17, height, width] of the family 'heatmaps', but simcc.onnx gives [1, 17, 32] and");
   EXPECT_ERROR(PoseEstimator(model("simcc", "heatmaps", input(48, 64)), cpu), "gives [1, 17, 16, 12]");
   EXPECT_ERROR(Embedder::load(model("vector", "heatmaps", input(48, 64)), cpu), "the output [people, size]");
+  EXPECT_ERROR(Verifier(model("verifier", "heatmaps", input(48, 64)), cpu), "the output [boxes, 8]");
   EXPECT_ERROR(Detector(model("boxes", "half"), cpu), "must take 32-bit floats");
 }
 

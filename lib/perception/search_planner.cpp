@@ -1,0 +1,144 @@
+#include "perception/search_planner.hpp"
+
+#include <ranges>
+
+namespace followspot {
+namespace {
+
+// All in the detector's pixels.
+// A person's longer side: the least that the overview is trusted with, and what a closer look aims for.
+constexpr float least_size = 40, ample_size = 56;
+constexpr float tile_side = 192, tile_overlap = 40;
+constexpr float least_margin = 16;  // around a person, for context and for their next step
+
+constexpr float most_sweep = 2.5F;  // overviews in one run, so that the start of a shot makes no long stall
+
+float size_of(const Box& box) { return std::max(box.width, box.height); }
+
+// Where tiles of that side begin, so that they cover the length and overlap evenly.
+std::vector<float> tile_starts(float length, float side, float overlap) {
+  const int steps = std::max(0, int(std::ceil((length - side) / (side - overlap))));
+  std::vector<float> starts{0};
+  for (int i = 1; i <= steps; ++i) starts.push_back((length - side) * float(i) / float(steps));
+  return starts;
+}
+
+}  // namespace
+
+SearchPlanner::SearchPlanner(const Box& bounds, float overview_scale, const PixelBudget& budget,
+                             const InputLimits& limits)
+    : bounds_(bounds),
+      overview_scale_(overview_scale),
+      overview_pixels_(limits.multiple ? Window{bounds, overview_scale}.pixels()
+                                       : float(limits.width) * float(limits.height)),
+      budget_(budget),
+      limits_(limits),
+      credit_(budget.opening * overview_pixels_) {
+  // The last level enlarges the picture, at most twofold. Beyond that there is nothing more to see.
+  while (scale_of(levels_) < 1.01F) {
+    const float scale = scale_of(++levels_), side = tile_side / scale, overlap = tile_overlap / scale;
+    for (const float y : tile_starts(bounds.height, side, overlap)) {
+      for (const float x : tile_starts(bounds.width, side, overlap))
+        tiles_.push_back({{intersection({x, y, side, side}, bounds), scale}, levels_, 0});
+    }
+  }
+}
+
+float SearchPlanner::small_size() const { return least_size / overview_scale_; }
+
+int SearchPlanner::level_for(const Box& box) const {
+  if (size_of(box) >= small_size()) return 0;
+  int level = 0;
+  while (level < levels_ && size_of(box) * scale_of(level) < ample_size) ++level;
+  return level;
+}
+
+std::vector<Window> SearchPlanner::plan(const Clues& clues) {
+  std::vector<Window> windows = follow(clues.people);
+  std::ranges::copy(sweep(clues, windows), std::back_inserter(windows));
+  return merge_windows(windows, limits_);
+}
+
+void SearchPlanner::reward(int newcomers) {
+  constexpr float overviews_for_each = 0.5F;
+  const float most = std::max(budget_.opening * overview_pixels_, credit_);
+  credit_ = std::min(credit_ + float(newcomers) * overviews_for_each * overview_pixels_, most);
+}
+
+std::vector<Window> SearchPlanner::follow(std::span<const Box> people) const {
+  std::vector<Window> windows;
+  for (const Box& box : people) {
+    const int level = level_for(box);
+    const float scale = scale_of(level), margin = std::max(0.5F * size_of(box), least_margin / scale);
+    const Box region = intersection(grown(box, margin), bounds_);
+    if (level > 0 && region.area() > 0) windows.push_back({region, scale});
+  }
+  windows = merge_windows(windows, limits_);
+
+  // Over the budget, everyone is shown smaller, which is better than leaving anyone out.
+  float pixels = 0;
+  for (const Window& window : windows) pixels += window.pixels();
+  const float shrink = std::sqrt(std::min(1.F, budget_.following * overview_pixels_ / std::max(pixels, 1.F)));
+  for (Window& window : windows) window.scale *= shrink;
+  std::erase_if(windows, [&](const Window& window) { return window.scale < 1.2F * overview_scale_; });
+  return windows;
+}
+
+// How fast a tile goes stale.
+float SearchPlanner::interest(Tile& tile, const Clues& clues) const {
+  const Box& region = tile.window.region;
+  bool crowded = false, too_near = false;
+  for (const Box& person : clues.people) {
+    const int level = level_for(person);
+    crowded |= level >= tile.level && grown(region, region.height / 2).contains(person.centre());
+    // People are about as large as others whose feet are as low in the picture, and larger below.
+    too_near |= size_of(person) * tile.window.scale > 4 * least_size && person.bottom() < region.centre().y;
+  }
+  tile.crowding = std::max(float(crowded), 0.99F * tile.crowding);
+
+  float hinted = 0;
+  for (const Person& hint : clues.hints) {
+    if (level_for(hint.box) >= tile.level && region.contains(hint.box.centre()))
+      hinted = std::max(hinted, hint.score);
+  }
+  const bool moves = std::ranges::any_of(clues.motion, [&](Point point) { return region.contains(point); });
+  // Each level has four times the tiles of the one before, and gets half its share of the sweep.
+  const float share = std::ldexp(too_near ? 0.3F : 1.F, -3 * tile.level);
+  return share * (1 + 6 * tile.crowding + 3 * float(moves)) + 5 * hinted;
+}
+
+std::vector<Window> SearchPlanner::sweep(const Clues& clues, std::span<const Window> planned) {
+  std::vector<Point> unexplained;
+  std::ranges::copy_if(clues.motion, std::back_inserter(unexplained), [&](Point point) {
+    return std::ranges::none_of(
+        clues.people, [&](const Box& box) { return grown(box, 0.2F * size_of(box)).contains(point); });
+  });
+  std::vector<Tile*> stalest;
+  for (Tile& tile : tiles_) {
+    const auto shows_it = [&](const Window& window) {
+      return window.scale > 0.7F * tile.window.scale && coverage(tile.window.region, window.region) > 0.9F;
+    };
+    tile.staleness += interest(tile, {clues.people, clues.hints, unexplained});
+    if (std::ranges::any_of(planned, shows_it)) tile.staleness = 0;
+    if (tile.staleness > 0) stalest.push_back(&tile);
+  }
+  std::ranges::stable_sort(stalest, std::greater(), &Tile::staleness);
+
+  credit_ = std::min(credit_ + budget_.sweep * overview_pixels_, budget_.opening * overview_pixels_);
+  // A detector of one fixed size costs the same for a single tile, so the sweep saves up for a full input.
+  const float least = limits_.multiple ? tile_side * tile_side : overview_pixels_;
+  if (credit_ < least) return {};
+  const float allowance = std::min(credit_, std::max(most_sweep * overview_pixels_, least));
+  std::vector<Window> windows;
+  float spent = 0;
+  for (Tile* tile : stalest) {
+    if (spent + tile->window.pixels() > allowance) break;
+    spent += tile->window.pixels();
+    tile->staleness = 0;
+    windows.push_back(tile->window);
+  }
+  credit_ -= std::max(spent, least);
+  return windows;
+}
+
+}  // namespace followspot
