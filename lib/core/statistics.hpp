@@ -1,10 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <vector>
 
 namespace followspot {
+
+inline float sigmoid(float log_odds) { return 1 / (1 + std::exp(-log_odds)); }
 
 // The mean of the middle half, which a few wild values do not move. There must be at least one.
 inline float typical(std::vector<float> values) {

@@ -1,6 +1,7 @@
 #include "perception/evidence.hpp"
 
 #include "core/assignment.hpp"
+#include "core/statistics.hpp"
 
 namespace followspot {
 namespace {
@@ -17,8 +18,6 @@ constexpr float score_weight = 11, opinion_weight = 0.5F, even_score = 0.54F;
 
 // What stays doubtful and in one place for this long is furniture. It fades over as long again.
 constexpr double patience_seconds = 3;
-
-float sigmoid(float log_odds) { return 1 / (1 + std::exp(-log_odds)); }
 
 bool differs(const Box& a, const Box& b, float tolerance) {
   const float size = std::max(a.width, a.height);

@@ -59,10 +59,13 @@ std::vector<Window> SearchPlanner::plan(const Clues& clues) {
   return merge_windows(windows, limits_);
 }
 
+void SearchPlanner::earn(float overviews) {
+  credit_ = std::min(credit_ + overviews * overview_pixels_, budget_.opening * overview_pixels_);
+}
+
 void SearchPlanner::reward(int newcomers) {
   constexpr float overviews_for_each = 0.5F;
-  const float most = std::max(budget_.opening * overview_pixels_, credit_);
-  credit_ = std::min(credit_ + float(newcomers) * overviews_for_each * overview_pixels_, most);
+  earn(float(newcomers) * overviews_for_each);
 }
 
 std::vector<Window> SearchPlanner::follow(std::span<const Box> people) const {
@@ -124,7 +127,7 @@ std::vector<Window> SearchPlanner::sweep(const Clues& clues, std::span<const Win
   }
   std::ranges::stable_sort(stalest, std::greater(), &Tile::staleness);
 
-  credit_ = std::min(credit_ + budget_.sweep * overview_pixels_, budget_.opening * overview_pixels_);
+  earn(budget_.sweep);
   // A detector of one fixed size costs the same for a single tile, so the sweep saves up for a full input.
   const float least = limits_.multiple ? tile_side * tile_side : overview_pixels_;
   if (credit_ < least) return {};

@@ -45,6 +45,7 @@ class SearchPlanner {
     float crowding = 0;  // from 0 to 1: how much people of its level's size have lately been in it
   };
 
+  void earn(float overviews);
   int level_for(const Box& box) const;
   float scale_of(int level) const { return std::ldexp(overview_scale_, level); }
   std::vector<Window> follow(std::span<const Box> people) const;

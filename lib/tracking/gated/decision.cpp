@@ -1,14 +1,13 @@
 #include "tracking/gated/decision.hpp"
 
 #include "core/assignment.hpp"
+#include "core/statistics.hpp"
 
 namespace followspot {
 namespace {
 
 constexpr float presence_of_the_sure = 0.6F;
 constexpr float presence_for_birth = 0.4F;
-
-float sigmoid(float logit) { return 1 / (1 + std::exp(-logit)); }
 
 // The heads learn from street scenes, whose labels leave some people out. A sure detector overrules them, and
 // so does a fairly sure one for someone prominent, such as a player in front of a crowd.
