@@ -14,15 +14,27 @@ catalogue_dep = declare_dependency(
   dependencies: needs,
 )
 
+# Recording CUDA graphs takes CUDA's own headers, which libtorch does not bring.
+cuda_graphs_dep = []
+if torch_cuda.found()
+  headers = '-isystem' + runtimes / 'targets' / host_machine.cpu_family() + '-linux/include'
+  if cpp.check_header('ATen/cuda/CUDAGraph.h', args: headers, dependencies: torch_dep)
+    cuda_graphs_dep = declare_dependency(compile_args: [headers, '-DFOLLOWSPOT_CUDA_GRAPHS'])
+  else
+    warning('without the headers of cuda-cudart-dev and cuda-crt, gatedtrack uses no CUDA graphs')
+  endif
+endif
+
 needs = [catalogue_dep, torch_dep]
 inference_dep = declare_dependency(
   link_with: static_library(
     'inference',
+    'device_stream.cpp',
     'fair_semaphore.cpp',
     'network.cpp',
     'runtime.cpp',
     'weights.cpp',
-    dependencies: [needs, onnxruntime_dep],
+    dependencies: [needs, cuda_graphs_dep, onnxruntime_dep],
   ),
   dependencies: needs,
 )

@@ -1,9 +1,11 @@
 // Each part of Doering and Gall's paper against its equation, written out with dense matrices.
 #include <torch/cuda.h>
 
+#include "inference/runtime.hpp"
 #include "perception/spapde.hpp"
 #include "testing/harness.hpp"
 #include "testing/synthetic.hpp"
+#include "tracking/gated/padded_transformer.hpp"
 #include "training/optimise.hpp"
 #include "training/reid_losses.hpp"
 #include "training/tracker_losses.hpp"
@@ -161,6 +163,23 @@ TEST_F(Paper, AssignmentIsHungarianAndDuplicatesAreRemoved) {
   EXPECT_THAT(decide(input, graph, part, answers, edges, {}).births,
               testing::ElementsAre(testing::Field(&TrackUpdate::detection, 3)));
   EXPECT_EQ(decide(input, graph, part, answers, edges, {.duplicate_threshold = 0.5F}).births.size(), 2);
+}
+
+TEST_F(Paper, PaddingChangesNoAnswer) {
+  config.learn_alpha = true;
+  const GatedTransformer network(config);
+  PaddedTransformer padded(network);
+  const Inference inference;
+  memory = network.empty_memory();
+  for (Track& track : known) track.memory = 0;
+  for (const std::optional<float> alpha : {std::optional<float>(), {}, {0.9F}, {}}) {
+    run(network);
+    const auto output = network.forward(graph, memory, alpha);
+    EXPECT_THAT(padded.answer(graph, alpha).match.first(graph.edge_count()),
+                testing::Pointwise(testing::FloatNear(1e-5), output.answers().match));
+    memory = output.memory;
+    for (int i = 0; i < tracks; ++i) known[i].memory = known[i].memory ? 1 + i : 1 + tracks + i;
+  }
 }
 
 TEST_F(Paper, AGpuGivesTheProcessorsAnswers) {

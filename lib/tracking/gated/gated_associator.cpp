@@ -1,20 +1,30 @@
 #include "tracking/gated/gated_associator.hpp"
 
 #include "inference/shared_network.hpp"
-#include "tracking/gated/transformer.hpp"
+#include "tracking/gated/padded_transformer.hpp"
 
 namespace followspot {
 
 struct GatedAssociator::State {
   std::shared_ptr<const GatedTransformer> network;
+  std::optional<PaddedTransformer> padded;  // it keeps a memory of its own
   at::Tensor memory;
+
+  Answers answer(const Graph& graph, std::optional<float> alpha) {
+    if (padded) return padded->answer(graph, alpha);
+    const auto output = network->forward(graph, memory, alpha);
+    if (output.memory.defined()) memory = output.memory;
+    return output.answers();
+  }
 };
 
 GatedAssociator::GatedAssociator(const std::filesystem::path& weights, Device device,
-                                 const GatedOptions& options)
+                                 const GatedOptions& options, Padding padding)
     : state_(std::make_unique<State>()), options_(options) {
   state_->network = shared_network<GatedTransformer>(weights, device);
   state_->memory = state_->network->empty_memory();
+  if (padding == Padding::always || (padding == Padding::on_gpu && state_->memory.is_cuda()))
+    state_->padded.emplace(*state_->network);
 }
 
 GatedAssociator::~GatedAssociator() = default;
@@ -22,13 +32,10 @@ GatedAssociator::~GatedAssociator() = default;
 Association GatedAssociator::associate(const AssociationInput& input) {
   if (input.tracks.empty() && input.frame.people.empty()) return {};
   const Inference inference;
-  const GatedTransformer& network = *state_->network;
   Graph graph;
-  const Graph::Part whole = graph.add(input, network.config());
-  const auto output = network.forward(graph, state_->memory,
-                                      options_.alpha < 0 ? std::nullopt : std::optional(options_.alpha));
-  if (output.memory.defined()) state_->memory = output.memory;
-  const Answers answers = output.answers();
+  const Graph::Part whole = graph.add(input, state_->network->config());
+  const Answers answers =
+      state_->answer(graph, options_.alpha < 0 ? std::nullopt : std::optional(options_.alpha));
   return decide(input, graph, whole, answers, choose_edges(input, graph, whole, answers, options_), options_);
 }
 

@@ -6,6 +6,7 @@ gated_dep = declare_dependency(
     'gated_associator.cpp',
     'graph.cpp',
     'layers.cpp',
+    'padded_transformer.cpp',
     'transformer.cpp',
     dependencies: needs,
   ),

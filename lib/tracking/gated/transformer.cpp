@@ -29,8 +29,23 @@ at::Tensor with_second_opinion(const at::Tensor& head, const at::Tensor& opinion
 
 }  // namespace
 
-struct GatedTransformer::Inputs {
-  at::Tensor edges, tracks, detections;  // the graph's features
+AppearanceGraph::AppearanceGraph(const Graph& graph) {
+  if (graph.embedded.empty()) return;
+  std::vector<int64_t> place(graph.detection_count(), -1);
+  for (const int64_t detection : graph.embedded) {
+    place[detection] = std::ssize(frames);
+    frames.push_back(graph.frames[detection]);
+  }
+  for (int i = 0; i < graph.edge_count(); ++i) {
+    if (place[graph.columns[i]] < 0 || graph.memories[graph.rows[i]] == 0) continue;
+    edges.push_back(i);
+    rows.push_back(graph.rows[i]);
+    columns.push_back(place[graph.columns[i]]);
+  }
+}
+
+// What the box heads take over from the edges' embedding.
+struct GatedTransformer::Features {
   at::Tensor squashed_edges, track_nodes, detection_nodes;
 };
 
@@ -48,16 +63,27 @@ struct GatedTransformer::Looks {
   }
 };
 
-Answers GatedTransformer::Output::answers() const {
+at::Tensor GatedTransformer::Output::packed() const {
   std::vector<at::Tensor> parts;
   for (const at::Tensor& part : {match, choice, matched, missed, alone}) {
     if (part.defined()) parts.push_back(part.detach().flatten());
   }
-  const at::Tensor all = at::cat(parts).cpu();
+  return at::cat(parts);
+}
+
+Answers GatedTransformer::Output::unpack(const at::Tensor& packed) const {
+  const at::Tensor all = packed.cpu();
   Answers answers{{all.data_ptr<float>(), all.data_ptr<float>() + all.numel()}};
-  const std::array spans{&answers.match, &answers.choice, &answers.matched, &answers.missed, &answers.alone};
-  for (size_t i = 0, start = 0; i < parts.size(); start += parts[i++].numel())
-    *spans[i] = std::span(answers.values).subspan(start, parts[i].numel());
+  size_t end = 0;
+  const auto next = [&](const at::Tensor& part) {
+    const size_t size = part.defined() ? part.numel() : 0;
+    return std::span(answers.values).first(end += size).last(size);
+  };
+  answers.match = next(match);
+  answers.choice = next(choice);
+  answers.matched = next(matched);
+  answers.missed = next(missed);
+  answers.alone = next(alone);
   return answers;
 }
 
@@ -110,64 +136,62 @@ GatedTransformer::GatedTransformer(const Weights& weights)
   eval();
 }
 
+at::Tensor GatedTransformer::trained_alpha() const {
+  return config_.learn_alpha ? alpha_logit_.sigmoid() : at::full({}, config_.alpha, alpha_logit_.options());
+}
+
 GatedTransformer::Output GatedTransformer::forward(const Graph& graph, const at::Tensor& memory,
-                                                   std::optional<float> chosen_alpha) const {
+                                                   std::optional<float> alpha) const {
   const c10::Device device = alpha_logit_.device();
-  const at::Tensor alpha = config_.learn_alpha && !chosen_alpha
-                               ? alpha_logit_.sigmoid()
-                               : at::full({}, chosen_alpha.value_or(config_.alpha), alpha_logit_.options());
+  const AppearanceGraph appearance(graph);
   Inputs in{upload(graph.edges, {graph.edge_count(), Graph::edge_features}, device),
             upload(graph.tracks, {graph.track_count(), Graph::track_features}, device),
-            upload(graph.detections, {graph.detection_count(), Graph::detection_features}, device)};
-  Output out{{upload(graph.rows, device), graph.track_count()},
-             {upload(graph.columns, device), graph.detection_count()}};
+            upload(graph.detections, {graph.detection_count(), Graph::detection_features}, device),
+            upload(graph.rows, device),
+            upload(graph.columns, device),
+            alpha ? at::full({}, *alpha, alpha_logit_.options()) : trained_alpha()};
+  if (!graph.embedded.empty()) {
+    in.embeddings = upload(graph.embeddings, {std::ssize(graph.embedded), config_.embedding_size}, device);
+    in.frames = upload(appearance.frames, device);
+    in.memories = upload(graph.memories, device);
+    in.appearance_edges = upload(appearance.edges, device);
+    in.appearance_rows = upload(appearance.rows, device);
+    in.appearance_columns = upload(appearance.columns, device);
+  }
+  return forward(in, memory);
+}
 
-  std::optional<Looks> looks = encode(graph, in, memory, out);
-  at::Tensor edges = embed_edges(in, out);
-  for (const Stage& stage : decoder_) edges = decode(stage, edges, alpha, looks, out);
+GatedTransformer::Output GatedTransformer::forward(const Inputs& in, const at::Tensor& memory) const {
+  Output out{{in.rows, in.tracks.size(0)}, {in.columns, in.detections.size(0)}};
+  Features features;
+  std::optional<Looks> looks = encode(in, memory, out);
+  at::Tensor edges = embed_edges(in, features, out);
+  for (const Stage& stage : decoder_) edges = decode(stage, edges, in.alpha, looks, out);
   if (looks) remember(*looks, out);
-  match(edges, alpha, looks, out);
-  if (config_.rich_edges) place_boxes(edges, in, out);
+  match(edges, in.alpha, looks, out);
+  if (config_.rich_edges) place_boxes(edges, in, features, out);
   return out;
 }
 
-std::optional<GatedTransformer::Looks> GatedTransformer::encode(const Graph& graph, const Inputs& in,
-                                                                const at::Tensor& memory, Output& out) const {
-  if (graph.embedded.empty()) return std::nullopt;
-  const c10::Device device = in.edges.device();
-  const int64_t count = std::ssize(graph.embedded);
-
-  std::vector<int64_t> place(graph.detection_count(), -1), frames, edges, rows, columns;
-  for (int64_t i = 0; i < count; ++i) {
-    place[graph.embedded[i]] = i;
-    frames.push_back(graph.frames[graph.embedded[i]]);
-  }
-  for (int i = 0; i < graph.edge_count(); ++i) {
-    if (place[graph.columns[i]] < 0 || graph.memories[graph.rows[i]] == 0) continue;
-    edges.push_back(i);
-    rows.push_back(graph.rows[i]);
-    columns.push_back(place[graph.columns[i]]);
-  }
-
-  at::Tensor encoded = (*appearance_in_)(upload(graph.embeddings, {count, config_.embedding_size}, device) *
-                                         std::sqrt(config_.embedding_size));
-  const at::Tensor frame = upload(frames, device), apart = frame.unsqueeze(0) != frame.unsqueeze(1);
+std::optional<GatedTransformer::Looks> GatedTransformer::encode(const Inputs& in, const at::Tensor& memory,
+                                                                Output& out) const {
+  if (!in.embeddings.defined()) return std::nullopt;
+  at::Tensor encoded = (*appearance_in_)(in.embeddings * std::sqrt(config_.embedding_size));
+  const at::Tensor apart = in.frames.unsqueeze(0) != in.frames.unsqueeze(1);
   for (const auto& stage : encoder_) std::tie(encoded, out.encoder.emplace_back()) = (*stage)(encoded, apart);
 
-  const at::Tensor before = memory.index_select(0, upload(graph.memories, device));
-  const auto kept = [&](const std::vector<int64_t>& indices) { return at::tensor(indices).to(device); };
-  return Looks{encoded, kept(edges), {kept(rows), graph.track_count()}, {kept(columns), count},
-               before,  before};
+  const Side tracks{in.appearance_rows, out.tracks.count}, detections{in.appearance_columns, encoded.size(0)};
+  const at::Tensor before = memory.index_select(0, in.memories);
+  return Looks{encoded, in.appearance_edges, tracks, detections, before, before};
 }
 
 // Equation 10.
-at::Tensor GatedTransformer::embed_edges(Inputs& in, const Output& out) const {
+at::Tensor GatedTransformer::embed_edges(const Inputs& in, Features& features, const Output& out) const {
   if (!config_.rich_edges) return (*edge_head_)(in.edges.narrow(1, 0, Graph::paper_features));
-  in.squashed_edges = squash(in.edges);
-  in.track_nodes = (*track_in_)(squash(in.tracks));
-  in.detection_nodes = (*detection_in_)(squash(in.detections));
-  return (*edge_head_)(at::cat(
-      {in.squashed_edges, out.tracks.spread(in.track_nodes) + out.detections.spread(in.detection_nodes)}, 1));
+  features = {squash(in.edges), (*track_in_)(squash(in.tracks)), (*detection_in_)(squash(in.detections))};
+  const at::Tensor ends =
+      out.tracks.spread(features.track_nodes) + out.detections.spread(features.detection_nodes);
+  return (*edge_head_)(at::cat({features.squashed_edges, ends}, 1));
 }
 
 // The gated decoder layer. Returns the new edges.
@@ -214,14 +238,15 @@ void GatedTransformer::match(const at::Tensor& edges, const at::Tensor& alpha,
   out.choice = config_.rich_edges ? out.tracks.softmax(logits.narrow(1, 1, 1)) : out.match;
 }
 
-void GatedTransformer::place_boxes(const at::Tensor& edges, const Inputs& in, Output& out) const {
+void GatedTransformer::place_boxes(const at::Tensor& edges, const Inputs& in, const Features& features,
+                                   Output& out) const {
   const at::Tensor at_tracks = out.tracks.sum(edges * out.choice.detach()),
                    at_detections = out.detections.sum(edges * out.match.detach());
-  out.matched = with_second_opinion((*matched_head_)(at::cat({edges, in.squashed_edges}, 1)),
+  out.matched = with_second_opinion((*matched_head_)(at::cat({edges, features.squashed_edges}, 1)),
                                     in.edges.narrow(1, Graph::paper_features, 4));
-  out.missed = with_second_opinion((*missed_head_)(at::cat({in.track_nodes, at_tracks}, 1)),
+  out.missed = with_second_opinion((*missed_head_)(at::cat({features.track_nodes, at_tracks}, 1)),
                                    in.tracks.narrow(1, 0, 4));
-  out.alone = (*alone_head_)(at::cat({in.detection_nodes, at_detections}, 1));
+  out.alone = (*alone_head_)(at::cat({features.detection_nodes, at_detections}, 1));
 }
 
 }  // namespace followspot
