@@ -92,6 +92,21 @@ foreach name, needs : {
   )
 endforeach
 
+# Without a GPU this compares the processor with itself, and the padded network with the plain one.
+gpu_check = executable(
+  'gpu_check',
+  'gpu/main.cpp',
+  'gpu/networks.cpp',
+  'gpu/trackers.cpp',
+  'gpu/training.cpp',
+  cpp_args: '-O0',
+  dependencies: [test_support_dep, training_dep],
+  build_by_default: false,
+)
+foreach part : ['networks', 'trackers']
+  test('gpu/' + part, gpu_check, args: [part, 'auto'], env: test_environment, timeout: 300)
+endforeach
+
 # For reference/compare.py, which is run by hand.
 executable('reference_probe', 'reference/probe.cpp', dependencies: [perception_dep], build_by_default: false)
 

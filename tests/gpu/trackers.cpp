@@ -1,0 +1,126 @@
+// Both trackers, from detections to ids.
+#include <algorithm>
+#include <future>
+
+#include "gpu/check.hpp"
+#include "tracking/deepsort/skeleton_associator.hpp"
+#include "tracking/gated/gated_associator.hpp"
+#include "tracking/tracker.hpp"
+
+namespace followspot {
+namespace {
+
+using Frames = std::vector<Frame>;
+
+constexpr Device processor{Device::cpu};
+
+template <Padding Choice>
+std::unique_ptr<Associator> gated(Device device) {
+  return std::make_unique<GatedAssociator>(builtin("gated-tracker"), device, GatedOptions{}, Choice);
+}
+
+std::unique_ptr<Associator> skeleton(Device device) {
+  return std::make_unique<SkeletonAssociator>(builtin("skeleton-gcn"), device);
+}
+
+using Maker = std::unique_ptr<Associator> (*)(Device);
+
+struct Kind {
+  std::string_view name;
+  Maker make, reference;
+};
+
+constexpr std::array kinds{Kind{"gated, eager", gated<Padding::never>, gated<Padding::never>},
+                           Kind{"gated, graphs", gated<Padding::always>, gated<Padding::never>},
+                           Kind{"skeleton", skeleton, skeleton}};
+
+struct Difference {
+  size_t people = 0, other_ids = 0;
+  float pixels = 0;  // the furthest that a side of a box is off
+
+  void add(const Frames& expected, const Frames& found) {
+    for (size_t i = 0; i < expected.size(); ++i) {
+      const std::vector<Person>&ours = expected[i].people, &theirs = found.at(i).people;
+      people += ours.size();
+      other_ids += std::max(ours.size(), theirs.size());
+      for (size_t j = 0; j < std::min(ours.size(), theirs.size()); ++j) {
+        if (ours[j].id != theirs[j].id || ours[j].name != theirs[j].name) continue;
+        --other_ids;
+        const Box &a = ours[j].box, &b = theirs[j].box;
+        pixels = std::max({pixels, std::abs(a.x - b.x), std::abs(a.y - b.y), std::abs(a.right() - b.right()),
+                           std::abs(a.bottom() - b.bottom())});
+      }
+    }
+  }
+
+  void report(std::string_view what) const {
+    verdict(people > 0 && other_ids == 0 && pixels < 0.05F, what,
+            std::format("{} of {} ids differ, boxes by {:.1e} px", other_ids, people, pixels));
+  }
+};
+
+// The median frame, once the tracks are confirmed, and the slowest of all.
+std::string frame_time(Associator& associator, const Frames& scene) {
+  Tracker tracker(associator, {});
+  std::vector<double> times;
+  for (Frame frame : scene) {
+    times.push_back(milliseconds([&] {
+      tracker.add(std::move(frame));
+      tracker.take();
+    }));
+  }
+  return std::format("{:7.3f} ({:4.0f})", median({times.begin() + 4, times.end()}), std::ranges::max(times));
+}
+
+}  // namespace
+
+void compare_trackers(Device device) {
+  for (const auto& [scene_name, scene] :
+       {std::pair("50 people", crowd(50, 90)), std::pair("0 to 150 people", changing_crowd(150, 90))}) {
+    for (const Kind& kind : kinds) {
+      const std::string what = std::format("{}, {}", kind.name, scene_name);
+      attempt(what, [&] {
+        Difference difference;
+        difference.add(track_all(*kind.reference(processor), {}, scene),
+                       track_all(*kind.make(device), {}, scene));
+        difference.report(what);
+      });
+    }
+  }
+}
+
+// More trackers than libtorch has CUDA streams, so that some record while others replay, on shared ones too.
+void compare_streams(Device device) {
+  constexpr int streams = 36;
+  const Frames scene = changing_crowd(40, 45);
+  const Frames expected = track_all(*gated<Padding::never>(processor), {}, scene);
+  std::vector<std::future<Frames>> results(streams);
+  for (std::future<Frames>& result : results)
+    result =
+        std::async(std::launch::async, [&] { return track_all(*gated<Padding::always>(device), {}, scene); });
+  Difference difference;
+  for (std::future<Frames>& result : results) difference.add(expected, result.get());
+  difference.report(std::format("gated, graphs, {} threads", streams));
+}
+
+void time_trackers(Device device) {
+  figure("ms a frame: median (slowest)",
+         std::format("{:>14} {:>14} {:>14} {:>14} {:>14}", "gated cpu", "gated eager", "gated graphs",
+                     "skeleton cpu", "skeleton dev"));
+  for (const auto& [people, frames] : {std::pair(10, 120), {50, 120}, {200, 45}, {1000, 13}}) {
+    const Frames scene = crowd(people, frames);
+    std::string row;
+    for (const auto& [make, where] : {std::pair<Maker, Device>(gated<Padding::never>, processor),
+                                      {gated<Padding::never>, device},
+                                      {gated<Padding::always>, device},
+                                      {skeleton, processor},
+                                      {skeleton, device}}) {
+      std::string cell = "failed";
+      attempt("timing a tracker", [&] { cell = frame_time(*make(where), scene); });
+      row += std::format("{:>14} ", cell);
+    }
+    figure(std::format("tracker, {} people", people), row);
+  }
+}
+
+}  // namespace followspot
