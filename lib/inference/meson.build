@@ -21,7 +21,7 @@ if torch_cuda.found()
   if cpp.check_header('ATen/cuda/CUDAGraph.h', args: headers, dependencies: torch_dep)
     cuda_graphs_dep = declare_dependency(compile_args: [headers, '-DFOLLOWSPOT_CUDA_GRAPHS'])
   else
-    warning('without the headers of cuda-cudart-dev and cuda-crt, gatedtrack uses no CUDA graphs')
+    warning('without the headers of cuda-cudart-dev and cuda-crt-dev_linux-64, gatedtrack uses no CUDA graphs')
   endif
 endif
 
