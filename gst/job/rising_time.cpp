@@ -1,13 +1,14 @@
 #include "job/rising_time.hpp"
 
-#include <optional>
+#include "core/timestamps.hpp"
+#include "support/clock_time.hpp"
 
 namespace followspot {
 namespace {
 
 struct Pace {
-  GstClockTime step = 0;
-  std::optional<GstClockTime> last;  // in the current segment
+  Time step;
+  std::optional<Time> last;  // in the current segment
 };
 
 GstPadProbeReturn restamp(GstPad* /*pad*/, GstPadProbeInfo* info, gpointer data) {
@@ -18,9 +19,9 @@ GstPadProbeReturn restamp(GstPad* /*pad*/, GstPadProbeInfo* info, gpointer data)
   }
   GstBuffer* buffer = gst_buffer_make_writable(GST_PAD_PROBE_INFO_BUFFER(info));
   info->data = buffer;
-  if (!GST_BUFFER_PTS_IS_VALID(buffer) || buffer->pts <= last) buffer->pts = last ? *last + step : 0;
-  if (!GST_BUFFER_DURATION_IS_VALID(buffer)) buffer->duration = step;
-  last = buffer->pts;
+  last = repaired_time(last, known_time(buffer->pts), step);
+  buffer->pts = last->count();
+  if (!GST_BUFFER_DURATION_IS_VALID(buffer)) buffer->duration = step.count();
   return GST_PAD_PROBE_OK;
 }
 
@@ -28,8 +29,7 @@ GstPadProbeReturn restamp(GstPad* /*pad*/, GstPadProbeInfo* info, gpointer data)
 
 void keep_time_rising(GstPad* pad, Time step) {
   gst_pad_add_probe(pad, GstPadProbeType(GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM),
-                    restamp, new Pace{GstClockTime(step.count())},
-                    [](gpointer pace) { delete static_cast<Pace*>(pace); });
+                    restamp, new Pace{step}, [](gpointer pace) { delete static_cast<Pace*>(pace); });
 }
 
 }  // namespace followspot

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/timestamps.hpp"
+#include "support/clock_time.hpp"
 #include "support/upstream.hpp"
 
 namespace followspot {
@@ -15,7 +17,7 @@ constexpr Time longest_pause = std::chrono::seconds(1);
 std::optional<Time> stream_time(GstBuffer* buffer, const GstSegment& segment) {
   GstClockTime time = GST_BUFFER_PTS(buffer);
   if (segment.format == GST_FORMAT_TIME) time = gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, time);
-  return GST_CLOCK_TIME_IS_VALID(time) ? std::optional(Time(time)) : std::nullopt;
+  return known_time(time);
 }
 
 bool is_leaky_queue(GObject* element) {
@@ -45,7 +47,9 @@ void FrameCounter::observe(GstBuffer* buffer, const GstSegment& segment, Time st
   const bool backwards = segment.rate * segment.applied_rate < 0;
   VideoPosition& now = position_;
   now.number = last.number + 1;
-  now.time = stream_time(buffer, segment).value_or(last.number < 0 ? Time(0) : last.time + step);
+  // Only a missing time is repaired. One that goes back is a seek, a loop or playing backwards.
+  const std::optional<Time> last_time = last.number < 0 ? std::nullopt : std::optional(last.time);
+  now.time = stream_time(buffer, segment).value_or(repaired_time(last_time, std::nullopt, step));
   now.duration = GST_BUFFER_DURATION_IS_VALID(buffer) && buffer->duration > 0 ? Time(buffer->duration) : step;
 
   const Time advance = backwards ? last.time - now.time : now.time - last.time;

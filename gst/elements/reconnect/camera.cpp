@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "io/line_reader.hpp"
+#include "support/clock_time.hpp"
 #include "support/colorimetry.hpp"
 #include "support/guard.hpp"
 
@@ -77,8 +78,7 @@ void Camera::receive(Owned<GstSample> sample) {
   if (!GST_CLOCK_TIME_IS_VALID(now) || GST_STATE(element_.object()) != GST_STATE_PLAYING) return;
 
   const auto buffer = adopt(gst_buffer_copy(gst_sample_get_buffer(sample.get())));
-  const auto stamp = GST_BUFFER_PTS_IS_VALID(buffer.get()) ? std::optional(Time(buffer->pts)) : std::nullopt;
-  buffer->pts = restamper_.place(stamp, Time(now)).count();
+  buffer->pts = restamper_.place(known_time(buffer->pts), Time(now)).count();
   buffer->dts = GST_CLOCK_TIME_NONE;
   const auto caps = with_whole_colorimetry(gst_sample_get_caps(sample.get()));
 

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
-#include "core/time.hpp"
+#include "core/timestamps.hpp"
 
 namespace followspot {
 
@@ -20,12 +21,10 @@ class Restamper {
   Time place(std::optional<Time> stamp, Time now) {
     using namespace std::chrono_literals;
     Time time = now - latency_;
-    if (stamp && last_stamp_ && *stamp > *last_stamp_) {
-      const Time step = *stamp - *last_stamp_;
-      const Time latest = std::max(now, last_ + std::min<Time>(step / 2, 20ms));
-      time = std::clamp(last_ + step, time, latest);
+    if (const auto step = step_between(std::exchange(last_stamp_, stamp), stamp)) {
+      const Time latest = std::max(now, last_ + std::min<Time>(*step / 2, 20ms));
+      time = std::clamp(last_ + *step, time, latest);
     }
-    last_stamp_ = stamp;
     return last_ = std::max(time, last_ + 1ms);
   }
 

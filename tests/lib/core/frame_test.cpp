@@ -1,4 +1,5 @@
 #include "core/frame_codec.hpp"
+#include "core/timestamps.hpp"
 #include "core/workers.hpp"
 #include "testing/harness.hpp"
 #include "testing/synthetic.hpp"
@@ -51,6 +52,14 @@ TEST(Frame, ValidationNamesTheBadValue) {
   EXPECT_ERROR(validate(frame), "a box's position is nan");
   frame.people.assign(max_people + 1, {});
   EXPECT_ERROR(validate(frame), "the limit is 2000");
+}
+
+TEST(Timestamps, OneThatIsMissingOrDoesNotRiseFollowsTheLast) {
+  EXPECT_EQ(repaired_time(1s, 3s, 40ms), 3s);
+  for (const std::optional<Time> bad : {std::optional<Time>(), {1s}, {0s}})
+    EXPECT_EQ(repaired_time(1s, bad, 40ms), 1040ms);
+  EXPECT_EQ(repaired_time({}, 3s, 40ms), 3s);
+  EXPECT_EQ(repaired_time({}, {}, 40ms), 0s);
 }
 
 TEST(Timeline, RisesThroughRepeatedAndBackwardTimestamps) {
