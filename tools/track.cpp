@@ -2,6 +2,7 @@
 
 #include "commands.hpp"
 #include "core/error.hpp"
+#include "core/file_identity.hpp"
 #include "core/progress.hpp"
 #include "element_driver.hpp"
 #include "io/sequence.hpp"
@@ -25,10 +26,7 @@ void track(const Request& request) {
   const bool folder = is_directory(request.detections);
   const fs::path source = folder ? request.detections / "det/det.txt" : request.detections;
   if (!exists(source)) throw Error("{} does not exist", source.string());
-  for (const fs::path& input : {source, request.detections / "gt/gt.txt"}) {
-    if (std::error_code absent; equivalent(request.tracks, input, absent))
-      throw Error("the output {} is the input", request.tracks.string());
-  }
+  protect_inputs({source, request.detections / "gt/gt.txt"}, {request.tracks});
 
   gst_init(nullptr, nullptr);
   const std::string element = request.tracker + "track";

@@ -5,6 +5,7 @@ core_dep = declare_dependency(
     'affine.cpp',
     'assignment.cpp',
     'draft.cpp',
+    'file_identity.cpp',
     'frame.cpp',
     'frame_codec.cpp',
     'heatmaps.cpp',

@@ -48,7 +48,8 @@ TEST_F(Commands, TrackRefusesBadRequestsAndKeepsFiles) {
   folder.write("out.txt", "earlier");
   EXPECT_THAT(followspot("track absent --tracks out.txt"), FailsWith("absent does not exist"));
   for (const std::string input : {"det/det.txt", "gt/gt.txt"})
-    EXPECT_THAT(followspot("track data/walk1 --tracks data/walk1/" + input), FailsWith("is the input"));
+    EXPECT_THAT(followspot("track data/walk1 --tracks data/walk1/" + input),
+                FailsWith("would overwrite the input"));
   EXPECT_THAT(followspot("track data/walk1 --tracks out.txt --set gatedtrack.weights=out.txt"),
               FailsWith("no weights file"));
   EXPECT_EQ(read_file("out.txt"), "earlier");
@@ -80,13 +81,14 @@ TEST_F(Commands, AHeldOutVideoIsHeldOutWithEveryDetector) {
 TEST_F(Commands, TrainingRefusesAnOutputThatWouldLoseWork) {
   folder.write("w.safetensors", "earlier");
   for (const std::string command : {"train reid data ", "train skeleton data ", "train tracker data "}) {
-    EXPECT_THAT(followspot(command + "--start w.safetensors -o ./w.safetensors"), FailsWith("is an input"));
+    EXPECT_THAT(followspot(command + "--start w.safetensors -o ./w.safetensors"),
+                FailsWith("would overwrite the input"));
     EXPECT_THAT(followspot(command + "-o data"), FailsWith("not a regular file"));
     EXPECT_THAT(followspot(command + "--steps 1"), FailsWith("--output must name"));
     EXPECT_THAT(followspot(command + "--steps 0"), FailsWith("--start"));
   }
   EXPECT_THAT(followspot("train reid data --backbone w.safetensors -o w.safetensors"),
-              FailsWith("is an input"));
+              FailsWith("would overwrite the input"));
   EXPECT_EQ(read_file("w.safetensors"), "earlier");
 }
 

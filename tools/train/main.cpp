@@ -1,6 +1,7 @@
 // `followspot train` hands over to this program, so that the other commands start without loading libtorch.
 #include "core/draft.hpp"
 #include "core/error.hpp"
+#include "core/file_identity.hpp"
 #include "program.hpp"
 #include "train/options.hpp"
 
@@ -29,10 +30,7 @@ void check(const Schedule& schedule, const std::filesystem::path& backbone) {
     return;
   }
   if (schedule.output.empty()) throw Error("--output must name the weights to write");
-  for (const std::filesystem::path& input : {schedule.start, backbone}) {
-    if (std::error_code absent; equivalent(schedule.output, input, absent))
-      throw Error("the output {} is an input; give the new weights another name", schedule.output.string());
-  }
+  protect_inputs({schedule.start, backbone}, {schedule.output});
   const Draft trial(schedule.output);  // a name that cannot be written is found out before the work
 }
 
