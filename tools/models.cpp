@@ -4,9 +4,10 @@
 #include <iostream>
 
 #include "commands.hpp"
+#include "console.hpp"
 #include "core/error.hpp"
-#include "fetch.hpp"
 #include "inference/catalogue.hpp"
+#include "job/fetch.hpp"
 
 namespace followspot {
 namespace {
@@ -69,7 +70,7 @@ void get(const Options& options) {
     const std::filesystem::path destination = folder / manifest.file;
     // A copy in the cache is not enough for someone who fills a folder to take elsewhere.
     const bool here = is_regular_file(destination) || (!file.empty() && !(chosen && manifest.source));
-    if (!here) fetch(manifest, destination);
+    if (Console console; !here) fetch(manifest, destination, console);
   }
 }
 

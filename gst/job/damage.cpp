@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <format>
+#include <vector>
 
 #include "support/owned.hpp"
 
@@ -25,20 +26,31 @@ bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-}  // namespace
+// The log is the whole process's, so one listener serves all watches.
+std::mutex watches_mutex;
+std::vector<DamageWatch*> watches;
 
-DamageWatch::DamageWatch(GstElement* decodebin, Time duration) : duration_(duration) {
-  g_signal_connect_swapped(decodebin, "element-added", G_CALLBACK(watch_element), this);
+void listen_to_log(GstLogFunction listener) {
   if (!g_getenv("GST_DEBUG")) gst_debug_remove_log_function(gst_debug_log_default);
   if (gst_debug_get_default_threshold() < GST_LEVEL_WARNING) {
     for (const char* category : categories) gst_debug_set_threshold_for_name(category, GST_LEVEL_WARNING);
   }
-  gst_debug_add_log_function(read_log, this, nullptr);
+  gst_debug_add_log_function(listener, nullptr, nullptr);
+}
+
+}  // namespace
+
+DamageWatch::DamageWatch(GstElement* decodebin, Time duration) : decodebin_(decodebin), duration_(duration) {
+  static std::once_flag listening;
+  std::call_once(listening, listen_to_log, read_log);
+  g_signal_connect_swapped(decodebin, "element-added", G_CALLBACK(watch_element), this);
+  const std::scoped_lock lock(watches_mutex);
+  watches.push_back(this);
 }
 
 DamageWatch::~DamageWatch() {
-  gst_debug_remove_log_function_by_data(this);
-  for (const char* category : categories) gst_debug_unset_threshold_for_name(category);
+  const std::scoped_lock lock(watches_mutex);
+  std::erase(watches, this);
 }
 
 void DamageWatch::watch_element(DamageWatch* self, GstElement* element) {
@@ -71,21 +83,25 @@ GstPadProbeReturn DamageWatch::measure(GstPad* pad, GstPadProbeInfo* info, gpoin
 }
 
 void DamageWatch::read_log(GstDebugCategory* category, GstDebugLevel level, const char* /*file*/,
-                           const char* /*function*/, int /*line*/, GObject* /*object*/,
-                           GstDebugMessage* message, gpointer data) {
+                           const char* /*function*/, int /*line*/, GObject* object, GstDebugMessage* message,
+                           gpointer /*unused*/) {
   const std::string_view name = gst_debug_category_get_name(category);
   if (level > GST_LEVEL_WARNING || std::ranges::count(categories, name) == 0) return;
   const char* text = gst_debug_message_get(message);
   if (!text || std::ranges::none_of(complaints, [&](const char* part) { return contains(text, part); }))
     return;
-  auto& self = *static_cast<DamageWatch*>(data);
-  const std::scoped_lock lock(self.mutex_);
-  self.damaged_ = true;
+  const std::scoped_lock lock(watches_mutex);
+  for (DamageWatch* watch : watches) {
+    if (GST_IS_ELEMENT(object)) {
+      if (GST_ELEMENT_PARENT(object) == watch->decodebin_) watch->damaged_ = true;
+    } else {
+      (watches.size() == 1 ? watch->damaged_ : watch->in_doubt_) = true;
+    }
+  }
 }
 
 bool DamageWatch::observe(const std::string& warning) {
   if (!contains(warning, "CONTINUITY")) return false;  // packets of a transport stream are missing
-  const std::scoped_lock lock(mutex_);
   return damaged_ = true;
 }
 

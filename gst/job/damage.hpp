@@ -2,6 +2,7 @@
 
 #include <gst/gst.h>
 
+#include <atomic>
 #include <mutex>
 #include <string>
 
@@ -10,7 +11,7 @@
 namespace followspot {
 
 // Notices that a file is truncated or damaged, which demuxers and decoders mostly pass over in silence.
-// It listens to GStreamer's log, so only one may exist at a time. It must outlive the decoding.
+// It listens to GStreamer's log, and must outlive the decoding.
 class DamageWatch {
  public:
   DamageWatch(GstElement* decodebin, Time duration);
@@ -22,6 +23,8 @@ class DamageWatch {
   bool observe(const std::string& warning);
   // After the end of the stream: what is wrong with the file, or nothing.
   std::string diagnosis() const;
+  // FFmpeg's decoders do not say who they are. So while several files are read, damage may be another's.
+  bool is_in_doubt() const { return in_doubt_; }
 
  private:
   static void watch_element(DamageWatch* self, GstElement* element);
@@ -29,11 +32,13 @@ class DamageWatch {
   static GstPadProbeReturn measure(GstPad* pad, GstPadProbeInfo* info, gpointer self);
   static void read_log(GstDebugCategory* category, GstDebugLevel level, const char* file,
                        const char* function, int line, GObject* object, GstDebugMessage* message,
-                       gpointer self);
+                       gpointer unused);
 
+  GstElement* decodebin_;
   Time duration_;
+  std::atomic<bool> damaged_ = false, in_doubt_ = false;
   mutable std::mutex mutex_;  // guards the rest
-  bool states_duration_ = false, damaged_ = false;
+  bool states_duration_ = false;
   Time read_{0};  // how far the longest track has come
 };
 

@@ -1,12 +1,11 @@
 #include "job/jobs.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <map>
 
 #include "core/error.hpp"
+#include "core/file_identity.hpp"
 #include "core/text.hpp"
 #include "io/track_file.hpp"
 #include "job/container.hpp"
@@ -69,28 +68,19 @@ Job job_for(const std::string& input, const RunOptions& options, const std::vect
   return job;
 }
 
-// The same for every name of one file, also through links, and also before it exists.
-std::string identity(const std::string& name) {
-  if (struct stat status{}; stat(name.c_str(), &status) == 0)
-    return std::format("{}:{}", status.st_dev, status.st_ino);
-  std::error_code error;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(name), error);
-  return error ? name : resolved.string();
-}
-
 void refuse_collisions(const std::vector<Job>& jobs) {
-  std::map<std::string, std::string> readers, writers;
+  std::vector<fs::path> inputs, outputs;
   for (const Job& job : jobs) {
-    if (!job.live && !job.input.empty()) readers.emplace(identity(job.input), job.input);
-    if (!job.from_tracks.empty()) readers.emplace(identity(job.from_tracks), job.from_tracks);
+    inputs.insert(inputs.end(), {job.live ? "" : job.input, job.from_tracks});
+    outputs.insert(outputs.end(), {job.video, job.tracks});
   }
+  protect_inputs(inputs, outputs);
+
+  std::map<std::string, std::string> writers;  // labels, by the file's identity
   for (const Job& job : jobs) {
     for (const std::string& output : {job.video, job.tracks}) {
       if (output.empty()) continue;
-      const std::string file = identity(output);
-      if (readers.contains(file))
-        throw Error("the output {} would overwrite the input {}", output, readers[file]);
-      if (const auto [first, fresh] = writers.emplace(file, job.label); !fresh) {
+      if (const auto [first, fresh] = writers.emplace(file_identity(output), job.label); !fresh) {
         throw Error(
             "{} and {} would both be written to {}; with {{stem}}, each input needs a name of its own",
             first->second, job.label, output);
@@ -110,6 +100,7 @@ bool Job::is_finished() const {
 }
 
 std::vector<Job> list_jobs(const RunOptions& options) {
+  check(options);
   std::vector<Job> jobs;
   jobs.reserve(options.inputs.size());
   for (const std::string& input : options.inputs) jobs.push_back(job_for(input, options, jobs));

@@ -15,7 +15,8 @@ struct Job {
   bool is_finished() const;
 };
 
-// Throws if a format is unknown, if two outputs have one name, or if an output is an input.
+// Throws if an option is wrong, if a format is unknown, if two outputs have one name, or if an output is an
+// input.
 std::vector<Job> list_jobs(const RunOptions& options);
 
 }  // namespace followspot

@@ -1,7 +1,7 @@
 pbutils_dep = dependency('gstreamer-pbutils-1.0', include_type: 'system')
 avformat_dep = [dependency('libavformat', include_type: 'system'), dependency('libavutil', include_type: 'system')]
 
-needs = [avformat_dep, io_dep, pbutils_dep, support_dep]
+needs = [avformat_dep, catalogue_dep, io_dep, pbutils_dep, support_dep]
 job_dep = declare_dependency(
   link_with: static_library(
     'job',
@@ -10,9 +10,9 @@ job_dep = declare_dependency(
     'copied_sound.cpp',
     'damage.cpp',
     'faststart.cpp',
+    'fetch.cpp',
     'header.cpp',
     'interleaver.cpp',
-    'interrupts.cpp',
     'jobs.cpp',
     'launch.cpp',
     'memory.cpp',
@@ -22,7 +22,10 @@ job_dep = declare_dependency(
     'probe.cpp',
     'record.cpp',
     'rising_time.cpp',
+    'run.cpp',
+    'run_options.cpp',
     'splicer.cpp',
+    'tap.cpp',
     'transcode.cpp',
     dependencies: needs,
   ),

@@ -33,8 +33,9 @@ void track(Launch& launch, const Job& job, const RunOptions& options) {
     set_if_given(launch, "reidembed", "model", options.reid);
   }
   const Time lookahead = from_seconds(options.lookahead.value_or(job.live ? 0 : 0.5));
-  launch.then(options.tracker + "track");
-  launch.set({options.tracker + "track", "lookahead", std::to_string(lookahead.count())});
+  const std::string tracker = (options.tracker.empty() ? "gated" : options.tracker) + "track";
+  launch.then(tracker);
+  launch.set({tracker, "lookahead", std::to_string(lookahead.count())});
 }
 
 void analyse(Launch& launch, const Job& job, const RunOptions& options) {
@@ -49,6 +50,7 @@ void analyse(Launch& launch, const Job& job, const RunOptions& options) {
     launch.then("poseexport");
     launch.set({"poseexport", "location", job.tracks});
   }
+  if (options.receiver) launch.then("identity name=tap");
   // A camera that is down at the start leaves nothing to wait for.
   launch.then(!job.video.empty() ? short_queue : job.live ? "fakesink async=false" : "fakesink");
 }

@@ -9,7 +9,7 @@ namespace followspot {
 // The pipelines. The video's branch begins with a queue named "video", and those of the sounds with "sound0",
 // "sound1" and so on. In a file, each ends in a queue whose name adds "_out", and "sound0_aac" is an encoder.
 // The picture that is drawn on is made by "fit", passes a capsfilter named "canvas", and reaches an encoder
-// of the user's through "to_encoder".
+// of the user's through "to_encoder". Frames for a receiver pass an identity named "tap".
 Launch plan_file(const Job& job, const Media& media, const RunOptions& options);
 Launch plan_camera(const Job& job, const RunOptions& options);
 

@@ -5,12 +5,13 @@
 
 namespace followspot {
 
-Playback::Playback(const Launch& launch) : pipeline_(launch.build()) {
+Playback::Playback(const Launch& launch, const FrameReceiver& receiver) : pipeline_(launch.build()) {
   const auto count = [](GstPad*, GstPadProbeInfo*, gpointer frames) {
     ++*static_cast<std::atomic<int64_t>*>(frames);
     return GST_PAD_PROBE_OK;
   };
   gst_pad_add_probe(sink_pad("video").get(), GST_PAD_PROBE_TYPE_BUFFER, count, &frames_, nullptr);
+  if (receiver) tap(element("tap").get(), receiver);
 }
 
 void Playback::start() {

@@ -5,13 +5,14 @@
 #include <vector>
 
 #include "job/launch.hpp"
+#include "job/tap.hpp"
 
 namespace followspot {
 
 // A pipeline from plan.hpp while it plays.
 class Playback {
  public:
-  explicit Playback(const Launch& launch);
+  Playback(const Launch& launch, const FrameReceiver& receiver);
   ~Playback() { stop(); }
   Playback(const Playback&) = delete;
   Playback& operator=(const Playback&) = delete;

@@ -5,8 +5,6 @@
 #include "core/error.hpp"
 #include "io/output_file.hpp"
 #include "job/bus_messages.hpp"
-#include "job/interrupts.hpp"
-#include "job/memory.hpp"
 #include "job/plan.hpp"
 #include "job/playback.hpp"
 #include "support/address.hpp"
@@ -36,17 +34,16 @@ GstPadProbeReturn choose_canvas(GstPad* pad, GstPadProbeInfo* info, gpointer opt
 }
 
 // A camera that has never accepted the login is unlikely to later.
-void warn(const Job& job, const RunOptions& options, GstMessage* warning, bool has_worked) {
+void warn(const Job& job, Observer& observer, GstMessage* warning, bool has_worked) {
   Owned<GError> error;
   gst_message_parse_warning(warning, Out(error), nullptr);
   if (!has_worked && g_error_matches(error.get(), GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_AUTHORIZED))
     throw Error("{}", error->message);
-  options.report(job.label, error->message);
+  observer.notice(job.label, error->message);
 }
 
-void play(const Job& job, const RunOptions& options) {
-  const OutOfMemoryExit out_of_memory(job, options.report);
-  Playback playback(plan_camera(job, options));
+void play(const Job& job, const RunOptions& options, Observer& observer) {
+  Playback playback(plan_camera(job, options), options.receiver);
   if (!job.video.empty()) {
     gst_pad_add_probe(playback.sink_pad("canvas").get(), GST_PAD_PROBE_TYPE_BUFFER, fix_canvas, nullptr,
                       nullptr);
@@ -57,8 +54,8 @@ void play(const Job& job, const RunOptions& options) {
     }
   }
   playback.start();
-  while (!interrupt() || playback.frames() > 0) {
-    if (interrupt()) playback.wind_up({"video"});
+  while (!observer.wants_stop() || playback.frames() > 0) {
+    if (observer.wants_stop()) playback.wind_up({"video"});
     const auto message = playback.next_message();
     if (!message) continue;
     switch (GST_MESSAGE_TYPE(message.get())) {
@@ -67,11 +64,12 @@ void play(const Job& job, const RunOptions& options) {
       case GST_MESSAGE_ERROR:
         throw Error("{}", text_of(message.get()));
       case GST_MESSAGE_WARNING:
-        warn(job, options, message.get(), playback.frames() > 0);
+        warn(job, observer, message.get(), playback.frames() > 0);
         break;
       default:
         if (gst_message_has_name(message.get(), "followspot-camera-up"))
-          options.report(job.label, job.video.empty() ? "connected" : "connected, recording to " + job.video);
+          observer.notice(job.label,
+                          job.video.empty() ? "connected" : "connected, recording to " + job.video);
     }
   }
 }
@@ -93,20 +91,20 @@ struct Recording {
 
 }  // namespace
 
-void record(const Job& job, const RunOptions& options) {
+void record(const Job& job, const RunOptions& options, Observer& observer) {
   const auto now = adopt(g_date_time_new_now_local());
   const auto dated = adopt(g_date_time_format(now.get(), job.video.c_str()));
   const Recording recording(dated ? dated.get() : job.video);
   Job named = job;
   named.video = recording.path;
-  play(named, options);
+  play(named, options, observer);
 }
 
-Launch describe_recording(const Job& job, const RunOptions& options) {
+Launch describe_recording(const Job& job, const RunOptions& options, Observer& observer) {
   Job shown = job;
   shown.input = Address(job.input).shown_with_user;
   if (shown.input != job.input)
-    options.report(
+    observer.notice(
         job.label,
         "what may be a password is left out of this line; reconnectsrc reads one from its password-file");
   return plan_camera(shown, options);

@@ -5,15 +5,12 @@
 
 #include "core/draft.hpp"
 #include "core/error.hpp"
-#include "core/progress.hpp"
 #include "job/bus_messages.hpp"
 #include "job/copied_sound.hpp"
 #include "job/damage.hpp"
 #include "job/faststart.hpp"
 #include "job/header.hpp"
 #include "job/interleaver.hpp"
-#include "job/interrupts.hpp"
-#include "job/memory.hpp"
 #include "job/plan.hpp"
 #include "job/playback.hpp"
 #include "job/rising_time.hpp"
@@ -37,12 +34,13 @@ void allow_for_priming(GstPad* encoded) {
 
 class Transcode {
  public:
-  Transcode(const Job& job, const Media& media, const RunOptions& options)
+  Transcode(const Job& job, const Media& media, const RunOptions& options, Observer& observer)
       : label_(job.label),
-        report_(options.report),
+        observer_(observer),
+        writes_files_(!job.video.empty() || !job.tracks.empty()),
         frame_rate_(media.video.fps_n > 0 ? double(media.video.fps_n) / media.video.fps_d : 0),
         duration_(media.duration),
-        playback_(plan_file(job, media, options)),
+        playback_(plan_file(job, media, options), options.receiver),
         input_(playback_.element("input")),
         damage_(input_.get(), media.duration) {
     splice_transport_streams(input_.get());
@@ -60,18 +58,19 @@ class Transcode {
   // Returns why the output is only partial, or nothing.
   std::string run() {
     playback_.start();
-    Progress progress(label_, "frames");
-    progress.update(0, 0);
+    observer_.progress({label_, "frames"});
     for (bool playing = true; playing;) {
-      if (interrupt() && interleaver_) interleaver_->end_sound_with_picture();
-      if (interrupt()) end_early("interrupted");
+      if (observer_.wants_stop()) interrupt();
       const auto message = playback_.next_message();
       if (tracks_changed_) end_early("its codec or its tracks change in mid-file, where it must be cut");
       if (message) playing = handle(message.get());
       const auto frames = double(playback_.frames());
-      progress.update(frames, playing ? std::max(frames, to_seconds(duration_) * frame_rate_) : 0);
+      const double total = playing ? std::max(frames, to_seconds(duration_) * frame_rate_) : 0;
+      observer_.progress({label_, "frames", frames, total, !playing && frames > 0});
     }
     if (playback_.frames() == 0) throw Error("{}", fault_.empty() ? "the video has no frames" : fault_);
+    if (damage_.is_in_doubt())
+      observer_.notice(label_, "this file, or another that was read at the same time, is damaged");
     return fault_.empty() ? damage_.diagnosis() : fault_;
   }
 
@@ -112,7 +111,7 @@ class Transcode {
       if (is_failed_link(message)) throw Error("one of its tracks cannot be linked to the output");
       const std::string text = text_of(message);
       const bool known = damage_.observe(text) || GST_MESSAGE_SRC(message) == GST_OBJECT(input_.get());
-      if (!known && warnings_.insert(text).second) report_(label_, text);
+      if (!known && warnings_.insert(text).second) observer_.notice(label_, text);
     }
     return GST_MESSAGE_TYPE(message) != GST_MESSAGE_EOS;
   }
@@ -128,6 +127,12 @@ class Transcode {
     });
   }
 
+  void interrupt() {
+    if (!writes_files_) throw Error("interrupted");  // there is nothing to complete
+    if (interleaver_) interleaver_->end_sound_with_picture();
+    end_early("interrupted");
+  }
+
   void end_early(const std::string& fault) {
     if (playback_.frames() == 0) throw Error("{}", fault);
     if (!playback_.is_winding_up()) fault_ = fault;
@@ -135,7 +140,8 @@ class Transcode {
   }
 
   std::string label_;
-  Reporter report_;
+  Observer& observer_;
+  bool writes_files_;
   double frame_rate_;  // 0 if unknown
   Time duration_;
   std::atomic<bool> tracks_changed_ = false;
@@ -150,24 +156,23 @@ class Transcode {
 
 }  // namespace
 
-void transcode(const Job& job, const RunOptions& options) {
-  Job drafts = job;
-  drafts.video = drafts.tracks = "";
-  const OutOfMemoryExit out_of_memory(drafts, options.report);
+void transcode(const Job& job, const RunOptions& options, Observer& observer) {
   Media media = probe(job);
   Draft video(job.video), tracks(job.tracks);
+  observer.drafting({video.path(), tracks.path()});
+  Job drafts = job;
   drafts.video = video.path();
   drafts.tracks = tracks.path();
   std::string fault;
   {
-    Transcode transcode(drafts, media, options);
+    Transcode transcode(drafts, media, options, observer);
     fault = transcode.run();
     if (!options.encoder.empty() && is_deep_hdr(media.video) && !transcode.has_encoded_deep_hdr())
       media.lost.emplace_back("the depth of HDR (this encoder takes only 8 bits)");
   }
   if (!job.video.empty()) {
     std::ranges::move(Header(job.input).lost_in(Header(drafts.video)), std::back_inserter(media.lost));
-    for (const std::string& lost : media.lost) options.report(job.label, "not kept: " + lost);
+    for (const std::string& lost : media.lost) observer.notice(job.label, "not kept: " + lost);
     // A partial result plays as it is, and whoever interrupts should not have to wait.
     if (fault.empty() && !container_for(job.video).is_matroska()) move_index_first(video.path());
   }

@@ -1,4 +1,4 @@
-#include "job/interrupts.hpp"
+#include "interrupts.hpp"
 
 #include <atomic>
 #include <csignal>

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "job/jobs.hpp"
+#include "job/observer.hpp"
+
+// The way in: list_jobs() turns options into jobs, and each is run on a thread of the caller's. Several may
+// run at once.
+namespace followspot {
+
+// Runs a file to its end, or a camera until the observer wants it stopped. Throws unless all of it was done.
+void run(const Job& job, const RunOptions& options, Observer& observer);
+
+// The job's pipeline as a line for a shell, without any password. Empty if the job would be skipped.
+std::string describe(const Job& job, const RunOptions& options, Observer& observer);
+
+}  // namespace followspot
