@@ -1,6 +1,6 @@
 # One static library for each folder, or two where that keeps a heavy dependency away from some of its users.
-# A folder includes only from those above it in this list.
-lib_includes = include_directories('.')
+# tests/lib/layers_test.cpp says which folders each may include from.
+lib_includes = include_directories('.', 'include')
 
 subdir('core')
 subdir('image')
@@ -11,3 +11,4 @@ subdir('inference')
 subdir('perception')
 subdir('identity')
 subdir('tracking')
+subdir('engine')

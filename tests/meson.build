@@ -19,9 +19,14 @@ test_support_dep = declare_dependency(
   dependencies: needs,
 )
 
+# A program must be built with the sanitizers of the library that it loads.
+sanitizer_args = get_option('b_sanitize') == 'none' ? [] : ['-fsanitize=' + get_option('b_sanitize')]
+
 test_environment = {
   'FOLLOWSPOT': followspot.full_path(),
+  'FOLLOWSPOT_BUILD_DIR': meson.project_build_root(),
   'FOLLOWSPOT_BUILTIN_DIR': meson.project_source_root() / 'models',
+  'FOLLOWSPOT_COMPILER': ' '.join(cpp.cmd_array() + sanitizer_args),
   'FOLLOWSPOT_EXAMPLE': people_example.full_path(),
   'FOLLOWSPOT_MODEL_DIR': '',
   'FOLLOWSPOT_SOURCE_DIR': meson.project_source_root(),
@@ -38,17 +43,22 @@ subdir('pipelines')
 foreach name, needs : {
   'lib/core/frame': [],
   'lib/core/geometry': [],
-  'lib/evaluation/metrics': [evaluation_dep],
+  'lib/core/joint_layout': [json_dep],
+  'lib/engine/installed': [],
+  'lib/engine/joints': [followspot_dep, io_dep, render_dep],
+  'lib/evaluation/metrics': [evaluation_dep, io_dep],
   'lib/image/picture': [],
+  'lib/inference/scheduler': [engine_dep],
   'lib/io/player': [io_dep],
   'lib/io/track_file': [io_dep],
   'lib/io/track_reader': [io_dep],
+  'lib/layers': [],
   'lib/perception/detection': [perception_dep],
   'lib/perception/models': [perception_dep],
   'lib/perception/search': [perception_dep],
   'lib/render/drawing': [render_dep],
-  'lib/tracking/deepsort': [deepsort_dep],
-  'lib/tracking/tracking': [gated_dep],
+  'lib/tracking/deepsort': [engine_dep],
+  'lib/tracking/tracking': [engine_dep],
 
   'training/networks': [training_dep, cuda_check_dep],
   'web/server': [web_dep],
@@ -85,7 +95,7 @@ foreach name, needs : {
       dependencies: [test_support_dep, needs],
       build_by_default: false,
     ),
-    depends: [plugins, followspot, followspot_train, people_example],
+    depends: [plugins, followspot, followspot_track, followspot_train, people_example],
     env: test_environment,
     protocol: 'gtest',
     timeout: 300,

@@ -9,6 +9,5 @@ namespace followspot {
 void add_eval_command(CLI::App& app);
 void add_models_command(CLI::App& app);
 void add_run_command(CLI::App& app);
-void add_track_command(CLI::App& app);
 
 }  // namespace followspot

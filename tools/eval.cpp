@@ -7,7 +7,7 @@
 
 #include "commands.hpp"
 #include "core/text.hpp"
-#include "evaluation/evaluation.hpp"
+#include "engine/score_files.hpp"
 
 namespace followspot {
 namespace {

@@ -2,24 +2,25 @@
 
 #include <cstring>
 #include <filesystem>
-#include <span>
 
 #include "commands.hpp"
 #include "core/error.hpp"
+#include "passwords.hpp"
 #include "program.hpp"
-#include "support/address.hpp"
 
 namespace followspot {
 namespace {
 
-// Training is a program of its own, beside this one, so that the other commands start without libtorch.
-void add_train_command(CLI::App& app) {
-  CLI::App& command = *app.add_subcommand("train", "Train the re-identification network or a tracker");
+// Commands that link libtorch are programs of their own, beside this one, so that the others start quickly.
+void add_program(CLI::App& app, const std::string& name, const std::string& description,
+                 const std::vector<std::string>& first_words = {}) {
+  CLI::App& command = *app.add_subcommand(name, description);
   command.prefix_command()->set_help_flag();
-  command.callback([&command] {
+  command.callback([&command, name, first_words] {
     std::string program =
-        std::filesystem::read_symlink("/proc/self/exe").replace_filename("followspot-train");
+        std::filesystem::read_symlink("/proc/self/exe").replace_filename("followspot-" + name);
     std::vector<std::string> words = command.remaining();
+    words.insert(words.begin(), first_words.begin(), first_words.end());
     std::vector<char*> arguments{program.data()};
     for (std::string& word : words) arguments.push_back(word.data());
     arguments.push_back(nullptr);
@@ -28,16 +29,12 @@ void add_train_command(CLI::App& app) {
   });
 }
 
-// Errors quote arguments, and a camera's address may have been given in the place of anything.
-std::string without_passwords(std::string message, std::span<char*> arguments) {
-  for (std::string argument : arguments) {
-    if (argument.starts_with("--")) argument.erase(0, argument.find('=') + 1);
-    const std::string shown = looks_like_address(argument) ? without_secrets(argument) : argument;
-    for (size_t at = 0; shown != argument && (at = message.find(argument, at)) != std::string::npos;
-         at += shown.size())
-      message.replace(at, argument.size(), shown);
-  }
-  return message;
+void add_track_command(CLI::App& app) {
+  add_program(app, "track", "Give ids to detections from a file", {"track"});
+}
+
+void add_train_command(CLI::App& app) {
+  add_program(app, "train", "Train the re-identification network or a tracker");
 }
 
 }  // namespace

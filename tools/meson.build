@@ -1,6 +1,5 @@
 followspot = executable(
   'followspot',
-  'element_driver.cpp',
   'eval.cpp',
   'interrupts.cpp',
   'main.cpp',
@@ -8,8 +7,16 @@ followspot = executable(
   'models.cpp',
   'out_of_memory.cpp',
   'run.cpp',
+  dependencies: [catalogue_dep, cli11_dep, job_dep, json_dep, score_files_dep],
+  install: true,
+  install_rpath: installed_rpath,
+)
+
+followspot_track = executable(
+  'followspot-track',
+  'messages.cpp',
   'track.cpp',
-  dependencies: [catalogue_dep, cli11_dep, evaluation_dep, job_dep, json_dep],
+  dependencies: [cli11_dep, followspot_dep, job_dep],
   install: true,
   install_rpath: installed_rpath,
 )

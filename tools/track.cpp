@@ -1,13 +1,17 @@
 // followspot track MOT17-09 --tracks out.txt
-
-#include "commands.hpp"
+//
+// `followspot` hands over to this program, so that the other commands start without loading libtorch.
 #include "core/error.hpp"
 #include "core/file_identity.hpp"
 #include "core/progress.hpp"
-#include "element_driver.hpp"
+#include "followspot/tracker.hpp"
 #include "io/sequence.hpp"
 #include "io/track_file.hpp"
+#include "job/overrides.hpp"
 #include "messages.hpp"
+#include "passwords.hpp"
+#include "program.hpp"
+#include "support/element.hpp"
 
 namespace followspot {
 namespace {
@@ -22,44 +26,63 @@ struct Request {
   std::vector<std::string> overrides;
 };
 
+// --set names the properties of an element, so one is made to check and read them. It never runs.
+TrackerOptions options_of(const Request& request) {
+  TrackerOptions options{
+      .method = request.tracker == "gated" ? TrackerMethod::gated : TrackerMethod::skeleton,
+      .lookahead = from_seconds(request.lookahead)};
+  if (request.overrides.empty()) return options;
+
+  gst_init(nullptr, nullptr);
+  const std::string factory = request.tracker + "track";
+  GstElement* element = gst_element_factory_make(factory.c_str(), nullptr);
+  if (!element) throw Error("the element {} is not installed; is GST_PLUGIN_PATH set?", factory);
+  const auto bin = share(GST_BIN(gst_bin_new(nullptr)));
+  gst_bin_add(bin.get(), element);
+  g_object_set(element, "lookahead", guint64(options.lookahead.count()), nullptr);
+  for (const std::string& text : request.overrides) set_property_within(bin.get(), parse_override(text));
+  return Element::of(element).settings<TrackerOptions>();
+}
+
 void track(const Request& request) {
   const bool folder = is_directory(request.detections);
   const fs::path source = folder ? request.detections / "det/det.txt" : request.detections;
   if (!exists(source)) throw Error("{} does not exist", source.string());
   protect_inputs({source, request.detections / "gt/gt.txt"}, {request.tracks});
 
-  gst_init(nullptr, nullptr);
-  const std::string element = request.tracker + "track";
-  std::vector<Override> settings{
-      {element, "lookahead", std::to_string(from_seconds(request.lookahead).count())}};
-  std::ranges::transform(request.overrides, std::back_inserter(settings), parse_override);
   TrackWriter writer(request.tracks);
+  Tracker tracker(options_of(request));
   bool anyone = false;
-  ElementDriver driver(element, settings, [&](const Frame& frame) {
-    anyone |= !frame.people.empty();
-    writer.write(frame);
-  });
-  driver.start();
+  const auto write_ready = [&](bool forced) {
+    while (const std::optional<Frame> frame = tracker.take(forced)) {
+      anyone |= !frame->people.empty();
+      writer.write(*frame);
+    }
+  };
+  const auto add = [&](Frame frame) {
+    tracker.add(std::move(frame));
+    tracker.take_events();  // nobody listens, and they would pile up
+    write_ready(false);
+  };
+
   Progress progress(request.detections.filename(), "frames");
   if (folder) {
     std::vector<Frame> frames = read_sequence(request.detections).detections;
     for (Frame& frame : frames) {
       progress.update(double(frame.stamp.number + 1), double(frames.size()));
-      driver.push(std::move(frame));
+      add(std::move(frame));
     }
   } else {
     TrackReader reader(source, {.rate = request.rate});
     for (double count = 1; std::optional<Frame> frame = reader.next(); ++count) {
       progress.update(count, 0);
-      driver.push(std::move(*frame));
+      add(std::move(*frame));
     }
   }
-  driver.finish();
+  write_ready(true);
   writer.finish();
   if (!anyone) report(source, "there is nobody in it to track");
 }
-
-}  // namespace
 
 void add_track_command(CLI::App& app) {
   const auto request = std::make_shared<Request>();
@@ -83,4 +106,12 @@ void add_track_command(CLI::App& app) {
   command.callback([request] { track(*request); });
 }
 
+}  // namespace
 }  // namespace followspot
+
+int main(int argc, char** argv) {
+  using namespace followspot;
+  return run_program("followspot", "", argc, argv, {add_track_command}, [&](std::string message) {
+    return without_passwords(std::move(message), std::span(argv, argc));
+  });
+}

@@ -4,8 +4,10 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/videoio.hpp>
 
+#include "core/error.hpp"
 #include "core/frame_codec.hpp"
 #include "core/progress.hpp"
+#include "perception/embedding_scheduler.hpp"
 #include "training/read_image.hpp"
 
 namespace followspot {
@@ -34,13 +36,13 @@ void write_cache(const fs::path& path, const std::vector<Frame>& frames) {
 }  // namespace
 
 std::vector<Frame> perceive(const Sequence& sequence, const FinderOptions& finder_options,
-                            const SamplerOptions& sampler_options, const fs::path& cache) {
+                            const EmbedderOptions& embedder_options, const fs::path& cache) {
   PoseFinder finder(finder_options);
-  SamplerOptions everyone = sampler_options;
+  EmbedderOptions everyone = embedder_options;
   everyone.interval = Time(0);
-  AppearanceSampler sampler(everyone);
+  AppearanceEmbedder embedder(everyone);
   const fs::path cached =
-      cache / std::format("{}, {}, {}{}.{}", sequence.name, finder.describe(), sampler.model_name(),
+      cache / std::format("{}, {}, {}{}.{}", sequence.name, finder.describe(), embedder.model_name(),
                           finder_options.shortcuts ? "" : ", exhaustive", frame_codec_version);
   std::vector<Frame> frames = cache.empty() ? std::vector<Frame>() : read_cache(cached);
   if (frames.size() == sequence.truth.size()) return frames;
@@ -59,11 +61,14 @@ std::vector<Frame> perceive(const Sequence& sequence, const FinderOptions& finde
       throw Error("{} ends at frame {}, before its labels do", sequence.video.string(), frames.size());
     }
     const View view = Picture::packed(image.data, image.cols, image.rows, ptrdiff_t(image.step));
-    Frame& frame =
-        frames.emplace_back(finder.finish(*finder.begin(finder_options, view, {}, truth.stamp.time)));
+    Frame& frame = frames.emplace_back(finder.find(view, truth.stamp.time));
     frame.stamp = truth.stamp;
-    sampler.sample(view, frame);
-    for (Person& person : frame.people) person.heatmaps = nullptr;
+    embedder.embed(view, frame);
+    frame.layout = {};  // the tracker reads neither heatmaps nor joints beyond COCO's
+    for (Person& person : frame.people) {
+      person.heatmaps = nullptr;
+      if (person.pose) person.pose->resize(coco_joint_count);
+    }
     progress.update(double(frames.size()), double(sequence.truth.size()));
   }
   if (!cache.empty()) write_cache(cached, frames);
@@ -74,7 +79,7 @@ void keep_sampled_embeddings(std::vector<Frame>& frames) {
   EmbeddingScheduler scheduler;
   for (Frame& frame : frames) {
     if (!frame.exhaustive)
-      scheduler.thin(frame.people, to_seconds(frame.stamp.time), to_seconds(SamplerOptions{}.interval));
+      scheduler.thin(frame.people, to_seconds(frame.stamp.time), to_seconds(EmbedderOptions{}.interval));
   }
 }
 

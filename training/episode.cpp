@@ -25,7 +25,7 @@ Episode::Episode(Clip clip, int scored_frames, std::mt19937& random)
 }
 
 uint64_t Episode::person_of(const Track& track) const {
-  const auto& votes = votes_.at(track.serial);
+  const auto& votes = votes_.at(track.record->number);
   return std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
 }
 
@@ -79,8 +79,8 @@ void Episode::begin(Graph& graph, const GatedConfig& config) {
 }
 
 void Episode::finish(const Graph& graph, const Answers& answers, Targets& targets) {
-  std::vector<int> edges = choose_edges(*input_, graph, part_, answers, {});
-  teach(graph, edges, decide(*input_, graph, part_, answers, edges, {}), targets);
+  std::vector<int> edges = choose_edges(*input_, graph, part_, answers);
+  teach(graph, edges, decide(*input_, graph, part_, answers, edges), targets);
   if (!own_decisions_) {
     const std::vector<int> matches = true_matches(clip_[next_]);
     std::ranges::fill(edges, -1);
@@ -89,7 +89,7 @@ void Episode::finish(const Graph& graph, const Answers& answers, Targets& target
       if (matches[track] == graph.columns[edge] - part_.first_detection) edges[track] = edge;
     }
   }
-  advance(decide(*input_, graph, part_, answers, edges, {}));
+  advance(decide(*input_, graph, part_, answers, edges));
 }
 
 void Episode::teach(const Graph& graph, std::span<const int> edges, const Association& association,
@@ -160,7 +160,7 @@ void Episode::advance(const Association& association) {
     if (track.misses > 0) continue;
     const auto seen = std::ranges::find(moment.frame.people, track.history.last().box, &Person::box);
     const Attribution label = moment.labels[seen - moment.frame.people.begin()];
-    auto& votes = votes_[track.serial];
+    auto& votes = votes_[track.record->number];
     for (auto& [person, weight] : votes) weight *= fading;
     votes[label.id] += label.best ? 1 : 0.2F;
   }

@@ -50,7 +50,7 @@ class Episode {
   TrackSet tracks_{{.max_age = from_seconds(3.5), .memory = Time(0), .smoothing = 0}};
   std::optional<AssociationInput> input_;
   Graph::Part part_{};
-  // For each track's serial, fading votes for the people whom it has followed.
+  // For each track's number, fading votes for the people whom it has followed.
   std::map<uint64_t, std::map<uint64_t, float>> votes_;
 };
 

@@ -1,4 +1,4 @@
-needs = [root_dep, deepsort_dep, gated_dep, io_dep, perception_dep]
+needs = [root_dep, engine_dep, io_dep]
 training_dep = declare_dependency(
   link_with: static_library(
     'training',

@@ -18,7 +18,7 @@ constexpr std::string_view frames_suffix = "_frames_in.json";
 void add_person(std::vector<Person>& people, uint64_t id, const Pose& pose) {
   const Box tight = extent(pose, [](const Joint& joint) { return joint.confidence > 0; });
   const Box box = Box::around(tight.centre(), 1.2F * tight.width, 1.1F * tight.height);
-  if (id && body_of(pose, box)) people.push_back({.box = box, .pose = pose, .id = id});
+  if (id && body_of(pose, box)) people.push_back({{.box = box, .pose = pose}, {.id = id}});
 }
 
 PoseClip clip_of(const Sequence& sequence) {
@@ -35,9 +35,9 @@ PoseClip clip_of(const Sequence& sequence) {
 // The neck, the top of the head and then COCO's order. An absent joint is at 0, 0.
 Pose excerpt_pose(const Json& list) {
   constexpr int first = joint::left_shoulder - 2;
-  const std::vector<float> values = as_floats(list, "a pose", size_t{2} * (joint_count - first));
+  const std::vector<float> values = as_floats(list, "a pose", size_t{2} * (coco_joint_count - first));
   Pose pose{};
-  for (int i = first; i < joint_count; ++i) {
+  for (int i = first; i < coco_joint_count; ++i) {
     const Point at{values[2 * (i - first)], values[2 * (i - first) + 1]};
     pose[i] = {at.x, at.y, at == Point{} ? 0.F : 1.F};
   }

@@ -7,7 +7,8 @@
 #include <sstream>
 
 #include "core/progress.hpp"
-#include "perception/pose_finder.hpp"
+#include "followspot/finder.hpp"
+#include "perception/pose_estimator.hpp"
 #include "training/read_image.hpp"
 
 namespace followspot {
@@ -19,10 +20,10 @@ PoseLabeller pose_labeller(const FinderOptions& options) {
                                 Device::parse(options.device));
   return [estimator](std::span<uint8_t> pixels) {
     std::deque<View> views;
-    std::vector<Person> people(pixels.size() / ReidCrops::bytes,
-                               {.box = {0, 0, ReidCrops::width, ReidCrops::height}});
+    std::vector<Detection> people(pixels.size() / ReidCrops::bytes,
+                                  {.box = {0, 0, ReidCrops::width, ReidCrops::height}});
     Jobs jobs;
-    for (Person& person : people) {
+    for (Detection& person : people) {
       uint8_t* crop = &pixels[views.size() * ReidCrops::bytes];
       estimator.add_jobs(jobs,
                          views.emplace_back(Picture::packed(crop, ReidCrops::width, ReidCrops::height,
@@ -31,7 +32,8 @@ PoseLabeller pose_labeller(const FinderOptions& options) {
     }
     run_on_workers(jobs);
     std::vector<Pose> poses(people.size());
-    std::ranges::transform(people, poses.begin(), [](const Person& person) { return *person.pose; });
+    std::ranges::transform(people, poses.begin(), [](const Detection& person) { return *person.pose; });
+    for (Pose& pose : poses) pose.resize(coco_joint_count);
     return poses;
   };
 }

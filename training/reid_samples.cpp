@@ -39,8 +39,8 @@ void ReidSamples::reframe() {
   *this = warped(*this, scale,
                  at::stack({between(crops, -0.15, 0.15), between(crops, -0.08, 0.08) - legs_cut}, 1));
 
-  std::array<int64_t, joint_count> opposites{};
-  for (int i = 0; i < joint_count; ++i) opposites[i] = opposite_joint(i);
+  std::array<int64_t, coco_joint_count> opposites{};
+  for (int i = 0; i < coco_joint_count; ++i) opposites[i] = opposite_joint(i);
   joints =
       at::lerp(joints, joints.index_select(1, at::tensor(at::IntArrayRef(opposites)).to(joints.device())),
                mirrored.view({-1, 1, 1}));
@@ -66,7 +66,7 @@ void ReidSamples::occlude(double share) {
 
   // A pose network is less sure of a hidden joint.
   const at::Tensor hidden = at::grid_sampler(mask, joints.narrow(2, 0, 2).unsqueeze(1) * 2 - 1, 0, 0, false)
-                                .view({-1, joint_count});
+                                .view({-1, coco_joint_count});
   joints.select(2, 2).mul_(1 - hidden * at::rand_like(hidden));
 }
 
@@ -90,7 +90,7 @@ void ReidSamples::resize(int64_t height) {
 }
 
 at::Tensor joints_of(const std::vector<Pose>& poses) {
-  return at::from_blob(const_cast<Pose*>(poses.data()), {std::ssize(poses), joint_count, 3}) /
+  return at::from_blob(stacked(poses).data(), {std::ssize(poses), coco_joint_count, 3}) /
          at::tensor({ReidCrops::width, ReidCrops::height, 1});
 }
 

@@ -10,7 +10,7 @@ namespace {
 std::pair<float, const Truth*> occluder(const Box& box, uint64_t id, const std::vector<Truth>& truth) {
   std::pair<float, const Truth*> most{0, nullptr};
   for (const Truth& other : truth) {
-    const float covered = other.id != id && other.box.bottom() > box.bottom() ? coverage(box, other.box) : 0;
+    const float covered = other.id != id && is_in_front(other.box, box) ? coverage(box, other.box) : 0;
     if (covered > most.first) most = {covered, &other};
   }
   return most;

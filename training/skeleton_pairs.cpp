@@ -6,7 +6,7 @@ namespace followspot {
 namespace {
 
 Body draw_body(Person person, const Affine& change, float noise, Random rng) {
-  const float size = std::max(person.box.width, person.box.height);
+  const float size = person.box.longer_side();
   for (Joint& joint : *person.pose) {
     const float spread = size * noise * (rng.chance(0.05F) ? 4 : 1);  // now and then a joint is misplaced
     joint.x += spread * rng.normal();

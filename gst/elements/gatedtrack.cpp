@@ -3,19 +3,16 @@
 //   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack
 //     ! poseexport location=out.txt ! fakesink
 #include "elements/elements.hpp"
-#include "elements/tracking/network_tracker.hpp"
-#include "tracking/gated/gated_associator.hpp"
+#include "elements/tracking/track_filter.hpp"
 
 namespace followspot {
 namespace {
 
-struct Settings : NetworkTrackerSettings, GatedOptions {
-  static constexpr const char* builtin_weights = "gated-tracker.safetensors";
-};
+using Settings = TrackerOptions;
 
 PropertyTable properties() {
   return add_tracker_properties(
-      Properties<Settings>()
+      Properties<Settings>({.method = TrackerMethod::gated})
           .add("weights", "A file from 'followspot train tracker' (default: the built-in weights)",
                &Settings::weights)
           .add("device", "Where the network runs: auto, cpu, cuda or cuda:N", &Settings::device)
@@ -34,12 +31,10 @@ PropertyTable properties() {
           .live());
 }
 
-using GatedTrack = NetworkTracker<Settings, GatedAssociator>;
-
 }  // namespace
 
 bool register_gatedtrack(GstPlugin* plugin) {
-  return register_filter<GatedTrack>(
+  return register_filter<TrackFilter>(
       plugin, {"gatedtrack", "GstGatedTrack", "Gated attention tracker", "Filter/Analyzer/Video",
                "Keeps one identity on each person, with a gated attention transformer", properties()});
 }

@@ -26,6 +26,6 @@ plugins += shared_library(
   'reidembed.cpp',
   'skeletontrack.cpp',
   'tracking/track_filter.cpp',
-  dependencies: [support_dep, deepsort_dep, gated_dep, perception_dep],
+  dependencies: [followspot_dep, support_dep],
   kwargs: plugin_options,
 )

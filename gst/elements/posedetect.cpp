@@ -2,10 +2,9 @@
 //
 //   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! poseoverlay ! videoconvert
 //     ! autovideosink
-#include "elements/detection/skip_policy.hpp"
 #include "elements/elements.hpp"
-#include "inference/fair_semaphore.hpp"
-#include "perception/pose_finder.hpp"
+#include "followspot/finder.hpp"
+#include "followspot/pacer.hpp"
 #include "support/filter.hpp"
 #include "support/mapped_picture.hpp"
 #include "support/output_queue.hpp"
@@ -26,7 +25,7 @@ struct Settings : FinderOptions {
   Time latency = 200ms;
 };
 
-void check_polygons(const Settings& settings) { const RegionMask checked(settings); }
+void check_polygons(const Settings& settings) { PoseFinder::check(settings); }
 
 PropertyTable properties() {
   static const GEnumValue qualities[]{
@@ -91,12 +90,6 @@ PropertyTable properties() {
       .live();
 }
 
-FairSemaphore& live_semaphore() {
-  // More than one for each core, so that cameras whose frames come together leave no core idle.
-  static FairSemaphore& semaphore = *new FairSemaphore(2 * core_count());
-  return semaphore;
-}
-
 class PoseDetect : public Filter {
  public:
   explicit PoseDetect(Element& element) : PoseDetect(element, element.settings<Settings>()) {}
@@ -107,10 +100,7 @@ class PoseDetect : public Filter {
       if (const GstFlowReturn flow = drain(); flow != GST_FLOW_OK) return flow;
     }
     if (stream().is_live()) return process_live(std::move(buffer));
-    auto rest = [this, pending = begin(std::move(buffer))]() mutable {
-      Frame frame = complete(pending);
-      return push_with(std::move(pending.buffer), std::move(frame));
-    };
+    auto rest = [this, pending = start(std::move(buffer))]() mutable { return push_with(pending.finish()); };
     return read_ahead_ > 0 ? output_.add(OutputQueue::Task(std::move(rest)), read_ahead_) : rest();
   }
 
@@ -120,9 +110,8 @@ class PoseDetect : public Filter {
       warn("quality=best goes on with smaller models; fetch the large ones with: followspot models get " +
            names);
     }
-    const Time step = std::max<Time>(stream().frame_duration(), 1ms);
-    const Time period = finder_.detection_period(element().settings<Settings>(), step);
-    const int64_t wanted = core_count() * ((period + step / 2) / step);
+    finder_.retune(element().settings<Settings>());
+    const int64_t wanted = finder_.pictures_ahead(stream().frame_duration());
     const int64_t affordable = max_bytes_ahead / int64_t(stream().info().size);
     read_ahead_ = stream().is_seekable() ? int(std::min({wanted, affordable, max_pictures_ahead})) : 0;
   }
@@ -139,13 +128,26 @@ class PoseDetect : public Filter {
   GstFlowReturn drain() override { return output_.drain(); }
 
  private:
-  using Clock = FairSemaphore::Clock;
+  using Clock = std::chrono::steady_clock;
 
+  struct Analysed {
+    Owned<GstBuffer> buffer;
+    Frame frame;
+  };
+
+  // A picture that the finder has started on.
   struct Pending {
     Owned<GstBuffer> buffer;
     Stamp stamp;
     std::unique_ptr<MappedPicture> picture;
-    std::unique_ptr<PoseFinder::Search> search;  // last, so that the detector has ended before the pixels go
+    std::future<Frame> result;  // last, so that the detector has ended before the pixels go
+
+    Analysed finish() {
+      Frame frame = result.get();
+      frame.stamp = stamp;
+      picture.reset();
+      return {std::move(buffer), std::move(frame)};
+    }
   };
 
   PoseDetect(Element& element, const Settings& settings)
@@ -153,42 +155,36 @@ class PoseDetect : public Filter {
         finder_(settings),
         stream_id_(settings.stream_id.empty() ? adopt(gst_element_get_name(element.object())).get()
                                               : settings.stream_id),
-        latency_(settings.latency),
-        policy_(settings.latency) {
+        latency_(settings.latency) {
     GST_INFO_OBJECT(element.object(), "using %s", finder_.describe().c_str());
   }
 
   GstFlowReturn process_live(Owned<GstBuffer> buffer) {
     const auto arrival = Clock::now();
     const Time lateness = stream().lateness();
-    Frame frame{.stamp = stream().stamp(), .state = FrameState::skipped};
-    frame.set_size(stream().info().width, stream().info().height);
-    if (policy_.has_time(std::max(lateness, overdue_lateness_.load()), stream().frame_duration()) &&
-        semaphore_.try_acquire()) {
-      Pending pending = begin(std::move(buffer));
-      frame = complete(pending);
-      buffer = std::move(pending.buffer);
-      semaphore_.release();
-      policy_.analysis_took(Clock::now() - arrival);
-    }
-    report_skipping(frame);
-    return push_live(std::move(buffer), std::move(frame), arrival - lateness);
+    Analysed picture{std::move(buffer),
+                     {.stamp = stream().stamp(), .state = FrameState::skipped, .layout = finder_.layout()}};
+    picture.frame.set_size(stream().info().width, stream().info().height);
+    pacer_.analyse_if_time(std::max(lateness, overdue_lateness_.load()), stream().frame_duration(),
+                           [&] { picture = start(std::move(picture.buffer)).finish(); });
+    report_skipping(picture.frame);
+    return push_live(std::move(picture), arrival - lateness);
   }
 
   // A sink that synchronises blocks until the whole latency has passed. If that held up this thread, every
   // later frame would arrive with its time already spent. `due` is when upstream should have delivered the
   // frame.
-  GstFlowReturn push_live(Owned<GstBuffer> buffer, Frame frame, Clock::time_point due) {
+  GstFlowReturn push_live(Analysed picture, Clock::time_point due) {
     const Time allowed = stream().time_until_shown();
     if (allowed <= 0s) {
       overdue_lateness_ = Time(0);
       const GstFlowReturn flow = drain();
-      return flow == GST_FLOW_OK ? push_with(std::move(buffer), std::move(frame)) : flow;
+      return flow == GST_FLOW_OK ? push_with(std::move(picture)) : flow;
     }
-    auto task = [this, due, allowed, buffer = std::move(buffer), frame = std::move(frame)]() mutable {
+    auto task = [this, due, allowed, picture = std::move(picture)]() mutable {
       const Time lateness = Clock::now() - due;
       overdue_lateness_ = lateness > allowed ? lateness : Time(0);
-      return push_with(std::move(buffer), std::move(frame));
+      return push_with(std::move(picture));
     };
     const int64_t waiting = allowed / std::max<Time>(stream().frame_duration(), 1ms);
     return output_.add(OutputQueue::Task(std::move(task)),
@@ -206,44 +202,35 @@ class PoseDetect : public Filter {
                      stream_id_, to_seconds(now - *skipping_since_)));
   }
 
-  Pending begin(Owned<GstBuffer> buffer) {
+  Pending start(Owned<GstBuffer> buffer) {
+    const auto settings = element().settings<Settings>();
+    finder_.retune(settings);
     auto picture = std::make_unique<MappedPicture>(buffer.get(), stream().info(), GST_MAP_READ);
-    auto search =
-        finder_.begin(element().settings<Settings>(), {**picture, stream().view_from_buffer()},
-                      stream().upright_from_buffer(), stream().stamp().time, given_people(buffer.get()));
-    return {std::move(buffer), stream().stamp(), std::move(picture), std::move(search)};
+    auto result = finder_.start({**picture, stream().view_from_buffer()}, stream().stamp().time,
+                                settings.detector == "none" ? upstream_people(buffer.get()) : Frame{});
+    return {std::move(buffer), stream().stamp(), std::move(picture), std::move(result)};
   }
 
-  Frame complete(Pending& pending) {
-    Frame frame = finder_.finish(*pending.search);
-    frame.stamp = pending.stamp;
-    pending.picture.reset();
-    return frame;
+  Frame upstream_people(GstBuffer* buffer) const {
+    const Frame* imported = single_frame(buffer);
+    return imported ? *imported : Frame{.people = people_from_analytics(buffer)};
   }
 
-  GstFlowReturn push_with(Owned<GstBuffer> buffer, Frame frame) {
+  GstFlowReturn push_with(Analysed picture) {
+    auto& [buffer, frame] = picture;
     frame.stream = stream_id_;
     remove_people(buffer.get());
     add_frame(buffer.get(), std::move(frame));
     return push(std::move(buffer));
   }
 
-  std::vector<Person> given_people(GstBuffer* buffer) const {
-    if (finder_.has_detector()) return {};
-    const Frame* imported = single_frame(buffer);
-    Frame given{.people = imported ? imported->people : people_from_analytics(buffer)};
-    validate(given);
-    return std::move(given.people);
-  }
-
   PoseFinder finder_;
-  std::span<const std::string_view> missing_ = finder_.missing_models();  // until the user is told
+  std::vector<std::string> missing_ = finder_.missing_models();  // until the user is told
   const std::string stream_id_;
   const Time latency_;
-  FairSemaphore::Client semaphore_{live_semaphore()};
-  SkipPolicy policy_;
-  std::atomic<Time> overdue_lateness_{
-      Time(0)};  // of the last frame to leave, if that was too late for the sink
+  LivePacer pacer_{latency_};
+  // Of the last frame to leave, if that was too late for the sink.
+  std::atomic<Time> overdue_lateness_{Time(0)};
   std::optional<Time> skipping_since_, warned_at_;
   bool was_live_ = false;
   int read_ahead_ = 0;                  // in pictures

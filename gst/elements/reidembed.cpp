@@ -2,7 +2,7 @@
 //
 //   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack ! fakesink
 #include "elements/elements.hpp"
-#include "perception/appearance_sampler.hpp"
+#include "followspot/embedder.hpp"
 #include "support/filter.hpp"
 #include "support/mapped_picture.hpp"
 
@@ -10,7 +10,7 @@ namespace followspot {
 namespace {
 
 using namespace std::chrono_literals;
-using Settings = SamplerOptions;
+using Settings = EmbedderOptions;
 
 PropertyTable properties() {
   return Properties<Settings>()
@@ -28,21 +28,21 @@ PropertyTable properties() {
 
 class ReidEmbed : public Filter {
  public:
-  explicit ReidEmbed(Element& element) : Filter(element), sampler_(element.settings<Settings>()) {
-    GST_INFO_OBJECT(element.object(), "using %s", sampler_.model_name().c_str());
+  explicit ReidEmbed(Element& element) : Filter(element), embedder_(element.settings<Settings>()) {
+    GST_INFO_OBJECT(element.object(), "using %s", embedder_.model_name().c_str());
   }
 
   GstFlowReturn process(Owned<GstBuffer> buffer) override {
     {
       Frame& frame = required_frame(buffer.get());
       const MappedPicture picture(buffer.get(), stream().info(), GST_MAP_READ);
-      sampler_.sample({*picture, stream().view_from_buffer()}, frame);
+      embedder_.embed({*picture, stream().view_from_buffer()}, frame);
     }
     return push(std::move(buffer));
   }
 
  private:
-  AppearanceSampler sampler_;
+  AppearanceEmbedder embedder_;
 };
 
 }  // namespace

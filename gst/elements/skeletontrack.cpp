@@ -3,19 +3,16 @@
 //   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! skeletontrack
 //     ! poseexport location=out.txt ! fakesink
 #include "elements/elements.hpp"
-#include "elements/tracking/network_tracker.hpp"
-#include "tracking/deepsort/skeleton_associator.hpp"
+#include "elements/tracking/track_filter.hpp"
 
 namespace followspot {
 namespace {
 
-struct Settings : NetworkTrackerSettings, SkeletonOptions {
-  static constexpr const char* builtin_weights = "skeleton-gcn.safetensors";
-};
+using Settings = TrackerOptions;
 
 PropertyTable properties() {
   return add_tracker_properties(
-      Properties<Settings>()
+      Properties<Settings>({.method = TrackerMethod::skeleton})
           .add("weights", "A file from 'followspot train skeleton' (default: the built-in weights)",
                &Settings::weights)
           .add("device", "Where the skeleton network runs: auto, cpu, cuda or cuda:N", &Settings::device)
@@ -32,12 +29,10 @@ PropertyTable properties() {
           .live());
 }
 
-using SkeletonTrack = NetworkTracker<Settings, SkeletonAssociator>;
-
 }  // namespace
 
 bool register_skeletontrack(GstPlugin* plugin) {
-  return register_filter<SkeletonTrack>(
+  return register_filter<TrackFilter>(
       plugin, {"skeletontrack", "GstSkeletonTrack", "DeepSORT with skeletons", "Filter/Analyzer/Video",
                "Keeps one identity on each person, by motion, appearance and pose", properties()});
 }

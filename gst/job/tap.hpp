@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "core/frame.hpp"
-#include "image/picture.hpp"
+#include "followspot/picture.hpp"
 
 namespace followspot {
 

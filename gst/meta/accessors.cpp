@@ -5,7 +5,7 @@
 
 using followspot::FrameState;
 
-static_assert(GST_POSE_N_JOINTS == followspot::joint_count);
+static_assert(GST_POSE_N_JOINTS == followspot::coco_joint_count);
 static_assert(sizeof(GstPoseJoint) == sizeof(followspot::Joint));
 static_assert(sizeof(GstPoseFrame::camera_motion) == sizeof(followspot::Affine));
 static_assert(GST_POSE_FRAME_CARRIED == int(FrameState::carried) &&
@@ -23,7 +23,8 @@ void gst_pose_meta_get_frame(const GstPoseMeta* meta, GstPoseFrame* frame) {
             .embedding_model = source.embedding_model.c_str(),
             .state = GstPoseFrameState(source.state),
             .cut = source.cut,
-            .n_people = guint(source.people.size())};
+            .n_people = guint(source.people.size()),
+            .n_joints = guint(source.layout.size())};
   std::memcpy(frame->camera_motion, &source.now_from_before, sizeof frame->camera_motion);
 }
 
@@ -52,4 +53,10 @@ gboolean gst_pose_meta_get_person(const GstPoseMeta* meta, guint index, GstPoseP
     std::memcpy(person->frame_from_heatmap, &source.frame_from_heatmap, sizeof person->frame_from_heatmap);
   }
   return TRUE;
+}
+
+const gchar* gst_pose_meta_get_joint_name(const GstPoseMeta* meta, guint index) {
+  g_return_val_if_fail(meta, nullptr);
+  const followspot::JointLayout& layout = meta->frame.layout;
+  return index < guint(layout.size()) ? layout.name(int(index)) : nullptr;
 }

@@ -13,12 +13,12 @@ using Meta = GstAnalyticsRelationMeta;
 constexpr GstClockTime longest_absence = 2 * 3600 * GST_SECOND;  // more than any tracker's memory
 constexpr float same_person_iou = 0.5F;
 
-struct Track {
+struct MirroredTrack {
   const Person* person;
   GstClockTime first_seen, last_seen;
 };
 
-struct Detection {
+struct PersonEntry {
   guint entry = 0;
   Box box;
   float score = 0;
@@ -33,13 +33,13 @@ std::vector<GstAnalyticsMtd> entries_in(Meta* meta, GstAnalyticsMtdType type) {
   return entries;
 }
 
-std::vector<Detection> people_in(Meta* meta) {
-  std::vector<Detection> people;
+std::vector<PersonEntry> people_in(Meta* meta) {
+  std::vector<PersonEntry> people;
   for (const GstAnalyticsODMtd& entry : entries_in(meta, gst_analytics_od_mtd_get_mtd_type())) {
     const char* label = g_quark_to_string(gst_analytics_od_mtd_get_obj_type(&entry));
     if (!label || g_ascii_strcasecmp(label, "person") != 0) continue;
     int x = 0, y = 0, width = 0, height = 0;
-    Detection& person = people.emplace_back(entry.id);
+    PersonEntry& person = people.emplace_back(entry.id);
     gst_analytics_od_mtd_get_location(&entry, &x, &y, &width, &height, &person.score);
     person.box = {float(x), float(y), float(width), float(height)};
     gpointer state = nullptr;
@@ -58,7 +58,7 @@ std::vector<GstAnalyticsTrackingMtd> withdraw_tracks(GstBuffer* buffer) {
   Meta* meta = gst_buffer_get_analytics_relation_meta(buffer);
   if (!meta) return {};
   std::vector<GstAnalyticsTrackingMtd> withdrawn;
-  for (const Detection& person : people_in(meta)) {
+  for (const PersonEntry& person : people_in(meta)) {
     if (!person.tracking) continue;
     gst_analytics_relation_meta_set_relation(meta, GST_ANALYTICS_REL_TYPE_NONE, person.entry,
                                              person.tracking->id);
@@ -81,19 +81,16 @@ Box in_whole_pixels(const Box& box) {
 
 // For each track, the entry of its detection: one that is there already, as an upstream detector's, or a new
 // one.
-std::vector<std::optional<guint>> place_detections(Meta* meta, const std::vector<Track>& tracks) {
-  const std::vector<Detection> present = people_in(meta);
-  std::vector<Pairing> pairs;
-  for (int row = 0; row < std::ssize(tracks); ++row) {
-    const Box box = in_whole_pixels(tracks[row].person->box);
-    for (int column = 0; column < std::ssize(present); ++column) {
-      const float overlap = box == present[column].box ? 1 : iou(box, present[column].box);
-      if (overlap >= same_person_iou) pairs.push_back({row, column, overlap});
-    }
-  }
+std::vector<std::optional<guint>> place_detections(Meta* meta, const std::vector<MirroredTrack>& tracks) {
+  const std::vector<PersonEntry> present = people_in(meta);
+  const std::vector<int> matches = assign(int(tracks.size()), int(present.size()), [&](int track, int entry) {
+    const Box box = in_whole_pixels(tracks[track].person->box);
+    const float overlap = box == present[entry].box ? 1 : iou(box, present[entry].box);
+    return overlap >= same_person_iou ? overlap : 0;
+  });
   std::vector<std::optional<guint>> entries(tracks.size());
-  for (const int chosen : assign(pairs)) entries[pairs[chosen].row] = present[pairs[chosen].column].entry;
   for (size_t i = 0; i < tracks.size(); ++i) {
+    if (matches[i] >= 0) entries[i] = present[matches[i]].entry;
     const Box box = in_whole_pixels(tracks[i].person->box);
     if (GstAnalyticsODMtd added;
         !entries[i] && gst_analytics_relation_meta_add_od_mtd(
@@ -117,7 +114,7 @@ std::multimap<guint64, GstAnalyticsTrackingMtd> live_tracking_entries(Meta* meta
   return entries;
 }
 
-void replace_tracks(GstBuffer* buffer, const std::vector<Track>& tracks) {
+void replace_tracks(GstBuffer* buffer, const std::vector<MirroredTrack>& tracks) {
   std::vector<GstAnalyticsTrackingMtd> stale = withdraw_tracks(buffer);
   Meta* meta = gst_buffer_get_analytics_relation_meta(buffer);
   if (!meta && !tracks.empty()) {
@@ -160,7 +157,7 @@ void AnalyticsMirror::update(GstBuffer* buffer) {
     next_sweep_ = 2 * sightings_.size();
   }
 
-  std::vector<Track> tracks;
+  std::vector<MirroredTrack> tracks;
   for (const Frame* frame : frames) {
     const size_t run = std::hash<std::string>()(frame->stream + '\n' + frame->run);
     for (const Person& person : frame->people) {
@@ -181,8 +178,8 @@ void remove_people(GstBuffer* buffer) {
 
 std::vector<Person> people_from_analytics(GstBuffer* buffer) {
   std::vector<Person> people;
-  for (const Detection& person : people_in(gst_buffer_get_analytics_relation_meta(buffer)))
-    people.push_back({.box = person.box, .score = person.score});
+  for (const PersonEntry& person : people_in(gst_buffer_get_analytics_relation_meta(buffer)))
+    people.push_back({{.box = person.box, .score = person.score}});
   return people;
 }
 

@@ -2,7 +2,7 @@
 
 #include <gst/video/video.h>
 
-#include "image/picture.hpp"
+#include "followspot/picture.hpp"
 #include "support/owned.hpp"
 
 namespace followspot {

@@ -35,7 +35,7 @@ class Properties : public PropertyTable {
   template <class T>
   using Field = T Settings::*;
 
-  Properties() { defaults = Settings{}; }
+  explicit Properties(Settings initial = {}) { defaults = std::move(initial); }
 
   // Lets the last property change while the element runs. A value for which `check` throws is then refused
   // with a warning, since a slip of the keyboard must not end a stream.

@@ -1,4 +1,4 @@
-#include "core/affine.hpp"
+#include "followspot/geometry.hpp"
 
 namespace followspot {
 

@@ -1,41 +1,9 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
+#include "followspot/geometry.hpp"
 
-// Coordinates are continuous: x runs right, y runs down, and pixel (0, 0) covers the square from 0 to 1.
+// How boxes relate to each other.
 namespace followspot {
-
-struct Point {
-  float x = 0, y = 0;
-
-  friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
-  friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
-  friend Point operator*(Point a, float factor) { return {a.x * factor, a.y * factor}; }
-  bool operator==(const Point&) const = default;
-};
-
-inline float dot(Point a, Point b) { return a.x * b.x + a.y * b.y; }
-inline float length(Point p) { return std::sqrt(dot(p, p)); }
-
-struct Box {
-  float x = 0, y = 0, width = 0, height = 0;
-
-  static Box between(Point a, Point b) {
-    return {std::min(a.x, b.x), std::min(a.y, b.y), std::abs(b.x - a.x), std::abs(b.y - a.y)};
-  }
-  static Box around(Point centre, float width, float height) {
-    return {centre.x - width / 2, centre.y - height / 2, width, height};
-  }
-
-  float right() const { return x + width; }
-  float bottom() const { return y + height; }
-  float area() const { return width * height; }
-  Point centre() const { return {x + width / 2, y + height / 2}; }
-  Point feet() const { return {x + width / 2, bottom()}; }
-  bool contains(Point p) const { return p.x >= x && p.x <= right() && p.y >= y && p.y <= bottom(); }
-  bool operator==(const Box&) const = default;
-};
 
 // Has no area where the boxes do not meet.
 inline Box intersection(const Box& a, const Box& b) {
@@ -69,6 +37,24 @@ inline float coverage(const Box& box, const Box& other) {
   const float both = intersection(box, other).area();
   return both > 0 ? both / box.area() : 0;
 }
+
+// The share of the smaller box that lies inside the larger. Near 1 for a second box on a part of someone.
+inline float nesting(const Box& a, const Box& b) { return std::max(coverage(a, b), coverage(b, a)); }
+
+// The largest share of `box` that one of the `others` covers. Each has a `box`, and counts by
+// `weight(other)`, from 0 for one that hides nothing to 1. If `box` is a member of one of them, that one is
+// passed over.
+float occlusion(const Box& box, const auto& others, auto weight) {
+  float most = 0;
+  for (const auto& other : others) {
+    const float covered = &other.box == &box ? 0 : coverage(box, other.box);
+    if (covered > most) most = std::max(most, covered * float(weight(other)));
+  }
+  return most;
+}
+
+// Of two people on one floor, the one whose feet are lower in the picture is nearer to the camera.
+inline bool is_in_front(const Box& box, const Box& other) { return box.bottom() > other.bottom(); }
 
 inline Box lerp(const Box& a, const Box& b, float t) {
   return {std::lerp(a.x, b.x, t), std::lerp(a.y, b.y, t), std::lerp(a.width, b.width, t),

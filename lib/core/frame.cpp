@@ -23,10 +23,12 @@ void validate(const Box& box) {
   require_in_range("a box's size", {box.width, box.height}, 0, max_coordinate);
 }
 
-void validate(const Person& person) {
+void validate(const Detection& person, const JointLayout& layout) {
   validate(person.box);
   require_coordinates("a score", {person.score});
   if (person.pose) {
+    if (person.pose->size() != layout.size())
+      throw Error("a pose has {} joints, but its frame's layout has {}", person.pose->size(), layout.size());
     for (const Joint& joint : *person.pose)
       require_coordinates("a joint", {joint.x, joint.y, joint.confidence});
   }
@@ -37,7 +39,7 @@ void validate(const Person& person) {
   if (const auto& maps = person.heatmaps) {
     validate("the heatmaps' place", person.frame_from_heatmap);
     require_in_range("a heatmap's size", {float(maps->width), float(maps->height)}, 1, 4096);
-    if (std::ssize(maps->values) != int64_t{joint_count} * maps->width * maps->height) {
+    if (std::ssize(maps->values) != int64_t{coco_joint_count} * maps->width * maps->height) {
       throw Error("heatmaps of {}x{} cannot hold {} values", maps->width, maps->height, maps->values.size());
     }
   }
@@ -45,16 +47,31 @@ void validate(const Person& person) {
 
 }  // namespace
 
+std::shared_ptr<const Embedding> unit_embedding(std::span<const float> vector) {
+  const float norm = std::sqrt(dot(vector, vector));
+  if (!std::isnormal(norm)) return nullptr;
+  auto embedding = std::make_shared<Embedding>(vector.begin(), vector.end());
+  for (float& value : *embedding) value /= norm;
+  return embedding;
+}
+
 void Frame::set_size(int new_width, int new_height) {
   width = new_width;
   height = new_height;
   viewport = {0, 0, float(width), float(height)};
 }
 
-void transform(Person& person, const Affine& new_from_old) {
-  person.box = new_from_old(person.box);
-  if (person.pose) person.pose = transformed(*person.pose, new_from_old);
-  person.frame_from_heatmap = new_from_old * person.frame_from_heatmap;
+uint64_t repeated_id(std::vector<uint64_t> ids) {
+  std::erase(ids, 0);
+  std::ranges::sort(ids);
+  const auto twice = std::ranges::adjacent_find(ids);
+  return twice == ids.end() ? 0 : *twice;
+}
+
+void transform(Detection& detection, const Affine& new_from_old, const JointLayout& layout) {
+  detection.box = new_from_old(detection.box);
+  if (detection.pose) detection.pose = transformed(*detection.pose, new_from_old, layout);
+  detection.frame_from_heatmap = new_from_old * detection.frame_from_heatmap;
 }
 
 void transform(Frame& frame, const Affine& new_from_old) {
@@ -63,7 +80,7 @@ void transform(Frame& frame, const Affine& new_from_old) {
   if (frame.now_from_before != Affine{}) {
     frame.now_from_before = new_from_old * frame.now_from_before * new_from_old.inverse();
   }
-  for (Person& person : frame.people) transform(person, new_from_old);
+  for (Person& person : frame.people) transform(person, new_from_old, frame.layout);
 }
 
 void validate(const Frame& frame) {
@@ -74,7 +91,7 @@ void validate(const Frame& frame) {
   require_in_range("the picture's size", {float(frame.width), float(frame.height)}, 0, max_coordinate);
   validate(frame.viewport);
   validate("the camera's motion", frame.now_from_before);
-  for (const Person& person : frame.people) validate(person);
+  for (const Person& person : frame.people) validate(person, frame.layout);
 }
 
 }  // namespace followspot

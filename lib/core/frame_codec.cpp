@@ -12,14 +12,15 @@ concept Is = std::same_as<std::remove_const_t<T>, Kind>;
 
 // Each structure lists its fields once, for both directions.
 void fields(auto& coder, Is<Heatmaps> auto& h) { coder(h.width, h.height, h.values); }
+void fields(auto& coder, Is<JointLayout::NamedLimbs::value_type> auto& l) { coder(l.first, l.second); }
 void fields(auto& coder, Is<Stamp> auto& s) { coder(s.number, s.time, s.utc, s.timecode); }
 void fields(auto& coder, Is<Person> auto& p) {
-  coder(p.box, p.score, p.pose, p.heatmaps, p.frame_from_heatmap, p.embedding, p.tracklet, p.id, p.predicted,
-        p.picked, p.name);
+  coder(p.box, p.score, p.pose, p.heatmaps, p.frame_from_heatmap, p.embedding, p.tracklet, p.id, p.picked,
+        p.name, p.track, p.predicted);
 }
 void fields(auto& coder, Is<Frame> auto& f) {
   coder(f.stream, f.stamp, f.width, f.height, f.viewport, f.state, f.cut, f.now_from_before, f.exhaustive,
-        f.embedding_model, f.run, f.people);
+        f.layout, f.embedding_model, f.run, f.people);
 }
 
 template <class T>
@@ -33,6 +34,8 @@ struct Encoder {
   std::vector<uint8_t> bytes;
 
   void operator()(const auto&... values) { (put(values), ...); }
+
+  void put(const JointLayout& layout) { (*this)(layout.extra_joints(), layout.extra_limb_names()); }
 
   template <class T>
   void put(const T& value) {
@@ -64,6 +67,18 @@ struct Decoder {
   }
 
   void get(bool& value) { value = take<uint8_t>() != 0; }
+
+  void get(Pose& pose) {
+    const auto joints = take<std::vector<Joint>>();
+    pose.resize(int(joints.size()));
+    std::ranges::copy(joints, pose.begin());
+  }
+
+  void get(JointLayout& layout) {
+    auto joints = take<std::vector<std::string>>();
+    const auto limbs = take<JointLayout::NamedLimbs>();
+    if (!joints.empty()) layout = {std::move(joints), limbs};
+  }
 
   template <class T>
   void get(std::optional<T>& value) {

@@ -9,7 +9,7 @@ void draw_heatmaps(const Pose& pose, int width, int height, float sigma, std::sp
   };
   std::vector<float> across(width);
   auto out = values.begin();
-  for (const Joint& joint : pose) {
+  for (const Joint& joint : pose.coco()) {
     for (int x = 0; x < width; ++x) across[x] = bell(x, joint.x);
     for (int y = 0; y < height; ++y) {
       const float down = std::clamp(joint.confidence, 0.F, 1.F) * bell(y, joint.y);
@@ -18,10 +18,10 @@ void draw_heatmaps(const Pose& pose, int width, int height, float sigma, std::sp
   }
 }
 
-void draw_heatmaps(Person& person, const Box& place) {
+void draw_heatmaps(Detection& person, const Box& place) {
   constexpr int width = 24, height = 32;
-  auto maps =
-      std::make_shared<Heatmaps>(width, height, std::vector<float>(size_t{joint_count} * width * height));
+  auto maps = std::make_shared<Heatmaps>(width, height,
+                                         std::vector<float>(size_t{coco_joint_count} * width * height));
   person.frame_from_heatmap = Affine::between({0, 0, width, height}, place);
   draw_heatmaps(transformed(*person.pose, person.frame_from_heatmap.inverse()), width, height, 1,
                 maps->values);

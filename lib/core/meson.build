@@ -1,20 +1,22 @@
 needs = [declare_dependency(include_directories: lib_includes), threads_dep]
-core_dep = declare_dependency(
-  link_with: static_library(
-    'core',
-    'affine.cpp',
-    'assignment.cpp',
-    'draft.cpp',
-    'file_identity.cpp',
-    'frame.cpp',
-    'frame_codec.cpp',
-    'heatmaps.cpp',
-    'polygon.cpp',
-    'pose.cpp',
-    'progress.cpp',
-    'text.cpp',
-    'workers.cpp',
-    dependencies: [needs, uv_dep],
-  ),
-  dependencies: needs,
+core = static_library(
+  'core',
+  'affine.cpp',
+  'assignment.cpp',
+  'draft.cpp',
+  'file_identity.cpp',
+  'frame.cpp',
+  'frame_codec.cpp',
+  'heatmaps.cpp',
+  'joint_layout.cpp',
+  'joint_layout_json.cpp',
+  'polygon.cpp',
+  'pose.cpp',
+  'progress.cpp',
+  'text.cpp',
+  dependencies: [needs, json_dep],
 )
+core_dep = declare_dependency(link_with: core, dependencies: needs)
+
+# What the installed headers declare must be in the shared library, whether the engine itself calls it or not.
+public_objects = [core.extract_objects('affine.cpp', 'frame.cpp', 'joint_layout.cpp')]

@@ -2,18 +2,23 @@
 
 namespace followspot {
 
-Pose transformed(const Pose& pose, const Affine& new_from_old) {
-  Pose result;
-  for (int i = 0; i < joint_count; ++i) {
+Pose transformed(const Pose& pose, const Affine& new_from_old, const JointLayout& layout) {
+  const int swapped = new_from_old.mirrors() ? layout.size() : 0;
+  Pose result(pose.size());
+  for (int i = 0; i < pose.size(); ++i) {
     const Point moved = new_from_old(pose[i].point());
-    result[new_from_old.mirrors() ? opposite_joint(i) : i] = {moved.x, moved.y, pose[i].confidence};
+    result[i < swapped ? layout.opposite(i) : i] = {moved.x, moved.y, pose[i].confidence};
   }
   return result;
 }
 
+Pose carried(const Pose& pose, const Box& from, const Box& to) {
+  return transformed(pose, Affine::translation(to.centre() - from.centre()));
+}
+
 Pose lerp(const Pose& a, const Pose& b, float t) {
-  Pose result;
-  for (int i = 0; i < joint_count; ++i) {
+  Pose result(a.size());
+  for (int i = 0; i < a.size(); ++i) {
     result[i] = {std::lerp(a[i].x, b[i].x, t), std::lerp(a[i].y, b[i].y, t),
                  std::lerp(a[i].confidence, b[i].confidence, t)};
   }
@@ -22,13 +27,13 @@ Pose lerp(const Pose& a, const Pose& b, float t) {
 
 float mean_confidence(const Pose& pose) {
   float sum = 0;
-  for (const Joint& joint : pose) sum += joint.confidence;
-  return sum / joint_count;
+  for (const Joint& joint : pose.coco()) sum += joint.confidence;
+  return sum / coco_joint_count;
 }
 
 Box extent(const Pose& pose, bool (*wanted)(const Joint&)) {
   Point low{INFINITY, INFINITY}, high = low * -1;
-  for (const Joint& joint : pose) {
+  for (const Joint& joint : pose.coco()) {
     if (!wanted(joint)) continue;
     low = {std::min(low.x, joint.x), std::min(low.y, joint.y)};
     high = {std::max(high.x, joint.x), std::max(high.y, joint.y)};
@@ -41,15 +46,21 @@ Box pose_crop(const Box& box, float aspect) {
   return Box::around(box.centre(), height * aspect, height);
 }
 
+std::vector<Joint> stacked(std::span<const Pose> poses) {
+  std::vector<Joint> joints;
+  for (const Pose& pose : poses) joints.insert(joints.end(), pose.coco().begin(), pose.coco().end());
+  return joints;
+}
+
 Oks oks(const Pose& first, const Pose& second, const Box& box) {
   // COCO's spread of each joint between labellers, and the share of a box that a person fills.
-  static constexpr std::array<float, joint_count> sigmas{.026, .025, .025, .035, .035, .079, .079, .072, .072,
-                                                         .062, .062, .107, .107, .087, .087, .089, .089};
+  static constexpr std::array<float, coco_joint_count> sigmas{
+      .026, .025, .025, .035, .035, .079, .079, .072, .072, .062, .062, .107, .107, .087, .087, .089, .089};
   const float area = std::max(0.53F * box.area(), 1.F);
 
   float sum = 0;
   int in_first = 0, in_second = 0, in_both = 0;
-  for (int i = 0; i < joint_count; ++i) {
+  for (int i = 0; i < coco_joint_count; ++i) {
     in_first += first[i].visible();
     in_second += second[i].visible();
     if (!first[i].visible() || !second[i].visible()) continue;

@@ -1,16 +1,8 @@
 #pragma once
 
-#include <chrono>
-#include <optional>
+#include "followspot/frame.hpp"
 
 namespace followspot {
-
-using Time = std::chrono::nanoseconds;
-
-constexpr double to_seconds(Time time) { return std::chrono::duration<double>(time).count(); }
-constexpr Time from_seconds(double seconds) {
-  return std::chrono::round<Time>(std::chrono::duration<double>(seconds));
-}
 
 // Turns a stream's timestamps into seconds that always rise. A timestamp that repeats or goes back counts as
 // one ordinary step, and those after it continue from there.

@@ -1,8 +1,6 @@
 #include "evaluation/box_scores.hpp"
 
 #include "core/error.hpp"
-#include "io/labels.hpp"
-#include "io/track_file.hpp"
 
 namespace followspot {
 namespace {
@@ -47,60 +45,45 @@ void forgive_distractors(People labels, std::span<const Person> ignored, People&
   std::erase(found, nullptr);
 }
 
-// Takes a sequence's frames in order, and keeps only what the metrics need of them.
-class BoxComparer {
- public:
-  explicit BoxComparer(std::string name) : name_(std::move(name)) {}
-
-  int64_t next_frame() const { return next_frame_; }
-  bool has_truth() const { return comparison_.truth.total() > 0; }
-
-  void add(const Labels& labels, std::span<const Person> results) {
-    ++next_frame_;
-    if (!labels.labelled) return;
-    const People truth = identified(labels.truth, "truth");
-    People found = identified(results, "results");
-    forgive_distractors(truth, labels.ignored, found);
-    Comparison::Step& step = comparison_.steps.emplace_back();
-    for (const Person* person : truth) step.truth.push_back(comparison_.truth.add(person->id));
-    for (const Person* person : found) step.found.push_back(comparison_.found.add(person->id));
-    step.alike = overlaps(truth, found);
-  }
-
-  // For the results that follow the last frame of the truth.
-  void add_late(const Frame& results, bool open_ended) {
-    if (std::ranges::none_of(results.people, &Person::id)) return;
-    if (!open_ended) {
-      throw Error("{} has {} frames, but the results have people in frame {} (counted from 1)", name_,
-                  next_frame_, results.stamp.number + 1);
-    }
-    next_frame_ = results.stamp.number;
-    add({}, results.people);
-  }
-
-  BoxScores scores() const {
-    return {count_hota(comparison_, HotaMatching::aligned), count_clear(comparison_, match_iou),
-            count_identity(comparison_, match_iou)};
-  }
-
- private:
-  People identified(std::span<const Person> all, std::string_view side) const {
-    People people;
-    std::vector<uint64_t> ids;
-    for (const Person& person : all) {
-      if (person.id != 0) people.push_back(&person), ids.push_back(person.id);
-    }
-    if (const uint64_t id = repeated_id(std::move(ids)))
-      throw Error("{}: frame {} (counted from 1) of the {} holds id {} twice", name_, next_frame_, side, id);
-    return people;
-  }
-
-  std::string name_;
-  Comparison comparison_;
-  int64_t next_frame_ = 0;
-};
-
 }  // namespace
+
+void BoxScorer::add(const Labels& labels, std::span<const Person> results) {
+  ++next_frame_;
+  if (!labels.labelled) return;
+  const People truth = identified(labels.truth, "truth");
+  People found = identified(results, "results");
+  forgive_distractors(truth, labels.ignored, found);
+  Comparison::Step& step = comparison_.steps.emplace_back();
+  for (const Person* person : truth) step.truth.push_back(comparison_.truth.add(person->id));
+  for (const Person* person : found) step.found.push_back(comparison_.found.add(person->id));
+  step.alike = overlaps(truth, found);
+}
+
+void BoxScorer::add_late(const Frame& results, bool open_ended) {
+  if (std::ranges::none_of(results.people, &Person::id)) return;
+  if (!open_ended) {
+    throw Error("{} has {} frames, but the results have people in frame {} (counted from 1)", name_,
+                next_frame_, results.stamp.number + 1);
+  }
+  next_frame_ = results.stamp.number;
+  add({}, results.people);
+}
+
+BoxScores BoxScorer::scores() const {
+  return {count_hota(comparison_, HotaMatching::aligned), count_clear(comparison_, match_iou),
+          count_identity(comparison_, match_iou)};
+}
+
+People BoxScorer::identified(std::span<const Person> all, std::string_view side) const {
+  People people;
+  std::vector<uint64_t> ids;
+  for (const Person& person : all) {
+    if (person.id != 0) people.push_back(&person), ids.push_back(person.id);
+  }
+  if (const uint64_t id = repeated_id(std::move(ids)))
+    throw Error("{}: frame {} (counted from 1) of the {} holds id {} twice", name_, next_frame_, side, id);
+  return people;
+}
 
 BoxScores& BoxScores::operator+=(const BoxScores& other) {
   hota += other.hota;
@@ -111,38 +94,16 @@ BoxScores& BoxScores::operator+=(const BoxScores& other) {
 
 BoxScores score_boxes(const Sequence& sequence, std::span<const Frame> results) {
   if (sequence.truth.empty()) throw Error("{} has no ground truth", sequence.name);
-  BoxComparer comparer(sequence.name);
+  BoxScorer scorer(sequence.name);
   auto result = results.begin();
   for (size_t number = 0; number < sequence.truth.size(); ++number) {
     Labels labels{sequence.labelled(number), sequence.truth[number].people};
     if (number < sequence.ignored.size()) labels.ignored = sequence.ignored[number].people;
     const bool found = result != results.end() && size_t(result->stamp.number) == number;
-    comparer.add(labels, found ? std::span((result++)->people) : std::span<const Person>());
+    scorer.add(labels, found ? std::span((result++)->people) : std::span<const Person>());
   }
-  for (; result != results.end(); ++result) comparer.add_late(*result, sequence.open_ended);
-  return comparer.scores();
-}
-
-BoxScores score_boxes(const std::filesystem::path& truth, const std::filesystem::path& results) {
-  TrackReader reader(results, {.fill_in = false});
-  std::optional<Frame> result = reader.next();
-  bool people = false, tracked = false;
-  const auto take = [&] {
-    people |= !result->people.empty();
-    tracked |= !result->run.empty();
-    return *std::exchange(result, reader.next());
-  };
-
-  BoxComparer comparer(sequence_name(truth));
-  const Sequence sequence = read_labels(truth, [&](const Labels& labels) {
-    const bool found = result && result->stamp.number == comparer.next_frame();
-    comparer.add(labels, found ? take().people : std::vector<Person>());
-  });
-  if (!comparer.has_truth()) throw Error("{} has no ground truth: nobody in it has an id", truth.string());
-  while (result) comparer.add_late(take(), sequence.open_ended);
-  if (people && !tracked)
-    throw Error("{} has detections but no ids; `followspot track` gives them ids", results.string());
-  return comparer.scores();
+  for (; result != results.end(); ++result) scorer.add_late(*result, sequence.open_ended);
+  return scorer.scores();
 }
 
 }  // namespace followspot

@@ -2,10 +2,10 @@
 
 #include <span>
 
+#include "core/labels.hpp"
 #include "evaluation/clear.hpp"
 #include "evaluation/hota.hpp"
 #include "evaluation/identity.hpp"
-#include "io/sequence.hpp"
 
 namespace followspot {
 
@@ -14,7 +14,7 @@ namespace followspot {
 struct BoxScores {
   Hota hota;
   Clear clear;
-  Identity identity;
+  IdentityScores identity;
 
   BoxScores& operator+=(const BoxScores& other);
 };
@@ -24,8 +24,26 @@ struct BoxScores {
 // sequence's end.
 BoxScores score_boxes(const Sequence& sequence, std::span<const Frame> results);
 
-// The same for files, which are read frame by frame. Also throws if the results have people but no ids, or if
-// the truth has nobody.
-BoxScores score_boxes(const std::filesystem::path& truth, const std::filesystem::path& results);
+// The same, one frame after the other. It keeps only what the metrics need of them.
+class BoxScorer {
+ public:
+  // The sequence's `name` is for errors.
+  explicit BoxScorer(std::string name) : name_(std::move(name)) {}
+
+  void add(const Labels& labels, std::span<const Person> results);
+  // For the results that follow the last frame of the truth.
+  void add_late(const Frame& results, bool open_ended);
+
+  int64_t next_frame() const { return next_frame_; }
+  bool has_truth() const { return comparison_.truth.total() > 0; }
+  BoxScores scores() const;
+
+ private:
+  std::vector<const Person*> identified(std::span<const Person> all, std::string_view side) const;
+
+  std::string name_;
+  Comparison comparison_;
+  int64_t next_frame_ = 0;
+};
 
 }  // namespace followspot

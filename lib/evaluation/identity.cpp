@@ -2,7 +2,7 @@
 
 namespace followspot {
 
-Identity count_identity(const Comparison& comparison, double threshold) {
+IdentityScores count_identity(const Comparison& comparison, double threshold) {
   std::unordered_map<uint64_t, double> shared_frames;
   for (const Comparison::Step& step : comparison.steps) {
     for (const Pairing& pair : step.alike) {
@@ -14,12 +14,12 @@ Identity count_identity(const Comparison& comparison, double threshold) {
   for (const auto& [key, count] : shared_frames) {
     pairs.push_back({Comparison::true_track(key), Comparison::found_track(key), count});
   }
-  Identity identity{0, double(comparison.truth.total()), double(comparison.found.total())};
+  IdentityScores identity{0, double(comparison.truth.total()), double(comparison.found.total())};
   for (const int chosen : assign(pairs)) identity.matches += pairs[chosen].gain;
   return identity;
 }
 
-Identity& Identity::operator+=(const Identity& other) {
+IdentityScores& IdentityScores::operator+=(const IdentityScores& other) {
   matches += other.matches;
   truths += other.truths;
   results += other.results;

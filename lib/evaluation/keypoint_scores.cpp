@@ -1,7 +1,6 @@
 #include "evaluation/keypoint_scores.hpp"
 
 #include "core/error.hpp"
-#include "io/track_file.hpp"
 
 namespace followspot {
 namespace {
@@ -66,7 +65,7 @@ void compare_joint(const People& truth, const People& found, int index, Comparis
 // The share of the true joints that are found.
 double share_found(const Annotation& truth, const Annotation& found) {
   int near = 0;
-  for (int i = 0; i < joint_count; ++i) near += distance(truth, found, i) <= match_distance;
+  for (int i = 0; i < coco_joint_count; ++i) near += distance(truth, found, i) <= match_distance;
   return share(near, double(std::ranges::count_if(truth.joints, is_present)));
 }
 
@@ -90,7 +89,7 @@ std::vector<const Annotation*> match_poses(const People& truth, const People& fo
 
 void add_guesses(const People& truth, const People& found, KeypointScores& scores) {
   const std::vector<const Annotation*> partners = match_poses(truth, found);
-  for (int index = 0; index < joint_count; ++index) {
+  for (int index = 0; index < coco_joint_count; ++index) {
     AveragePrecision& precision = scores.joints[index].precision;
     for (const Annotation& each : truth) precision.truths += is_present(each.joints[index]);
     for (size_t i = 0; i < found.size(); ++i) {
@@ -105,7 +104,7 @@ void add_guesses(const People& truth, const People& found, KeypointScores& score
 }  // namespace
 
 KeypointScores& KeypointScores::operator+=(const KeypointScores& other) {
-  for (int i = 0; i < joint_count; ++i) {
+  for (int i = 0; i < coco_joint_count; ++i) {
     joints[i].hota += other.joints[i].hota;
     joints[i].clear += other.joints[i].clear;
     joints[i].precision += other.joints[i].precision;
@@ -123,17 +122,18 @@ double KeypointScores::mean(const std::function<double(const OneJoint&)>& score)
 
 KeypointScores score_keypoints(const PoseTrackVideo& truth, const PoseTrackVideo& results) {
   KeypointScores scores;
-  std::array<Comparison, joint_count> comparisons;
+  std::array<Comparison, coco_joint_count> comparisons;
   for (const auto& [number, image] : truth.images) {
     if (!image.labelled) continue;
     const auto result = results.images.find(number);
     const People labels = scored_people(image.people, image.ignored, "truth", number);
     const People found = scored_people(result == results.images.end() ? People{} : result->second.people,
                                        image.ignored, "results", number);
-    for (int index = 0; index < joint_count; ++index) compare_joint(labels, found, index, comparisons[index]);
+    for (int index = 0; index < coco_joint_count; ++index)
+      compare_joint(labels, found, index, comparisons[index]);
     add_guesses(labels, found, scores);
   }
-  for (int index = 0; index < joint_count; ++index) {
+  for (int index = 0; index < coco_joint_count; ++index) {
     scores.joints[index].hota = count_hota(comparisons[index], HotaMatching::similarity);
     scores.joints[index].clear = count_clear(comparisons[index], similarity(match_distance));
   }

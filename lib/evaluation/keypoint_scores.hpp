@@ -2,10 +2,10 @@
 
 #include <functional>
 
+#include "core/labels.hpp"
 #include "evaluation/average_precision.hpp"
 #include "evaluation/clear.hpp"
 #include "evaluation/hota.hpp"
-#include "io/posetrack.hpp"
 
 namespace followspot {
 
@@ -17,7 +17,7 @@ struct KeypointScores {
     AveragePrecision precision;
   };
 
-  std::array<OneJoint, joint_count> joints;
+  std::array<OneJoint, coco_joint_count> joints;
 
   KeypointScores& operator+=(const KeypointScores& other);
 

@@ -2,30 +2,31 @@
 
 #include <algorithm>
 
-namespace followspot {
+namespace followspot::gallery {
+namespace {
 
-void Gallery::remember(Entry entry) {
-  forget(entry.id);
-  if (!entry.portrait.is_telling()) return;
-  if (entries_.size() == capacity) entries_.pop_front();
-  entries_.push_back(std::move(entry));
+auto members(TrackStore& store) { return store.records() | std::views::filter(&TrackRecord::in_gallery); }
+
+}  // namespace
+
+void admit(TrackStore& store, TrackRecord& record) {
+  if (!record.portrait.is_telling()) return;
+  if (auto all = members(store); std::ranges::distance(all) == capacity)
+    (*std::ranges::min_element(all, {}, &TrackRecord::last_seen)).in_gallery = false;
+  record.in_gallery = true;
 }
 
-void Gallery::forget(uint64_t id) {
-  std::erase_if(entries_, [&](const Entry& entry) { return entry.id == id; });
+void forget_before(TrackStore& store, double time) {
+  for (TrackRecord& record : store.records()) record.in_gallery &= record.last_seen >= time;
 }
 
-void Gallery::forget_before(double time) {
-  std::erase_if(entries_, [&](const Entry& entry) { return entry.last_seen < time; });
-}
-
-const Gallery::Entry* Gallery::recognise(const Entry& newcomer) const {
-  const Entry* best = nullptr;
+TrackRecord* recognise(TrackStore& store, const TrackRecord& newcomer) {
+  TrackRecord* best = nullptr;
   float first = -1, second = -1;
-  for (const Entry& entry : entries_) {
-    const float similarity = entry.portrait.similarity(newcomer.portrait);
+  for (TrackRecord& record : members(store)) {
+    const float similarity = record.portrait.similarity(newcomer.portrait);
     second = std::max(second, std::min(first, similarity));
-    if (similarity > first) first = similarity, best = &entry;
+    if (similarity > first) first = similarity, best = &record;
   }
   if (!best || best->last_seen >= newcomer.first_seen) return nullptr;  // nobody is in two places at once
 
@@ -34,8 +35,9 @@ const Gallery::Entry* Gallery::recognise(const Entry& newcomer) const {
   const float least = std::clamp(best->portrait.consistency() + 0.05F, 0.75F, 0.92F);
   // In a team's kit everyone resembles someone else, and then nobody is recognised.
   constexpr float clear_lead = 0.06F;
-  const float rival = std::max({second, best->rival_similarity, newcomer.rival_similarity});
+  const float rival =
+      std::max({second, best->appearance.rival_similarity(), newcomer.appearance.rival_similarity()});
   return first >= std::max(least, rival + clear_lead) ? best : nullptr;
 }
 
-}  // namespace followspot
+}  // namespace followspot::gallery

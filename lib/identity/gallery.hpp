@@ -1,34 +1,19 @@
 #pragma once
 
-#include <deque>
+#include "identity/track_store.hpp"
 
-#include "identity/portrait.hpp"
+// The gallery is the part of a store whose people are out of sight, and can get their id back by appearance.
+namespace followspot::gallery {
 
-namespace followspot {
+inline constexpr int capacity = 256;
 
-// The appearance of people who are out of sight, by which they can get their id back.
-class Gallery {
- public:
-  static constexpr size_t capacity = 256;
+// Admits one of the store's records, unless its portrait shows too little. When the gallery is full, whoever
+// has been gone longest makes room.
+void admit(TrackStore& store, TrackRecord& record);
 
-  struct Entry {
-    uint64_t id;
-    double first_seen, last_seen;
-    Portrait portrait;
-    float rival_similarity = 0;  // the most that someone who was there at the same time resembled them
-  };
+void forget_before(TrackStore& store, double time);
 
-  // Replaces any entry with that id, unless the portrait shows too little. When full, drops the oldest.
-  void remember(Entry entry);
-  void forget(uint64_t id);
-  void forget_before(double time);
-  size_t size() const { return entries_.size(); }
+// The record of the person who the newcomer is beyond reasonable doubt, or null.
+TrackRecord* recognise(TrackStore& store, const TrackRecord& newcomer);
 
-  // Who a newcomer is beyond reasonable doubt; or null.
-  const Entry* recognise(const Entry& newcomer) const;
-
- private:
-  std::deque<Entry> entries_;
-};
-
-}  // namespace followspot
+}  // namespace followspot::gallery

@@ -2,7 +2,7 @@
 
 namespace followspot {
 
-Portrait::Framing Portrait::framing_of(const Person& person, const Box& picture) {
+Portrait::Framing Portrait::framing_of(const Detection& person, const Box& picture) {
   const Box& box = person.box;
   const float margin = 0.01F * box.height;
   const bool known = picture.area() > 0;
@@ -35,7 +35,8 @@ void Portrait::merge(const Portrait& other) {
   samples_ += other.samples_;
 }
 
-// Someone who walks in shows only their upper body for a moment too, but someone at a desk does for long.
+// An upper body needs more samples: anyone who walks in shows one for a moment, but only someone at a desk,
+// say, does so for long.
 bool Portrait::is_telling() const { return samples_ >= (framing_ == Framing::whole ? 2 : 5); }
 
 float Portrait::similarity(const Portrait& other) const {

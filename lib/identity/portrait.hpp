@@ -11,7 +11,7 @@ class Portrait {
   // How much of a body an embedding shows. Only those of one kind compare.
   enum class Framing { scrap, upper_body, whole };
 
-  static Framing framing_of(const Person& person, const Box& picture);
+  static Framing framing_of(const Detection& person, const Box& picture);
 
   // Keeps only the embeddings of the best framing so far.
   void add(const Embedding& embedding, Framing framing);

@@ -4,15 +4,17 @@
 #include <span>
 #include <vector>
 
-#include "image/picture.hpp"
+#include "followspot/picture.hpp"
+#include "image/cut_detector.hpp"
 
 namespace followspot {
+
+struct Thumbnail;
 
 struct CameraChange {
   bool cut = false;
   Affine now_from_before;
-  std::vector<Point>
-      moving;  // where the picture has changed in ways that the camera's motion does not explain
+  std::vector<Point> moving;  // where the picture has changed for another reason than that
 };
 
 // Compares each picture with the last, on a thumbnail, for the camera's motion and for cuts.
@@ -25,10 +27,8 @@ class CameraWatcher {
   CameraChange watch(const View& view, std::span<const Box> people);
 
  private:
-  struct Thumbnail;
-
   std::unique_ptr<Thumbnail> last_;
-  float usual_likeness_ = 1;
+  CutDetector cuts_;
 };
 
 }  // namespace followspot

@@ -29,7 +29,7 @@ Patch::Patch(const View& view, const Box& region) : region(region), pixels(size_
 
 std::optional<Point> body_shift(const Pose& before, const Pose& now) {
   std::vector<float> across, down;
-  for (int i = 0; i < joint_count; ++i) {
+  for (int i = 0; i < coco_joint_count; ++i) {
     if (!now[i].visible() || !before[i].visible()) continue;
     across.push_back(now[i].x - before[i].x);
     down.push_back(now[i].y - before[i].y);
@@ -37,12 +37,13 @@ std::optional<Point> body_shift(const Pose& before, const Pose& now) {
   return across.size() < 4 ? std::nullopt : std::optional(Point{typical(across), typical(down)});
 }
 
-std::optional<FlowedPose> flow_joints(const Pose& pose, const Patch& before, const Patch& now) {
+std::optional<FlowedPose> flow_joints(const Pose& pose, const Patch& before, const Patch& now,
+                                      const JointLayout& layout) {
   // The face's joints are too close together to be followed apart, so they go with the nose.
   const auto leader = [](int index) { return index < joint::left_shoulder ? 0 : index - joint::right_ear; };
   const Pose start = transformed(pose, Affine::between(before.region, pixel_centres));
-  std::vector<cv::Point2f> from(leader(joint_count - 1) + 1), to;
-  for (int i = joint_count - 1; i >= 0; --i) from[leader(i)] = {start[i].x, start[i].y};
+  std::vector<cv::Point2f> from(leader(coco_joint_count - 1) + 1), to;
+  for (int i = coco_joint_count - 1; i >= 0; --i) from[leader(i)] = {start[i].x, start[i].y};
 
   std::vector<uint8_t> found;
   std::vector<float> mismatch;  // in grey levels
@@ -51,7 +52,7 @@ std::optional<FlowedPose> flow_joints(const Pose& pose, const Patch& before, con
                            enough);
 
   Pose end = start;
-  for (int i = 0; i < joint_count; ++i) {
+  for (int i = 0; i < coco_joint_count; ++i) {
     const cv::Point2f step = to[leader(i)] - from[leader(i)];
     end[i] =
         found[leader(i)] ? Joint{start[i].x + step.x, start[i].y + step.y, start[i].confidence} : Joint{};
@@ -61,7 +62,7 @@ std::optional<FlowedPose> flow_joints(const Pose& pose, const Patch& before, con
 
   constexpr float pixels_per_grey_level = 0.1F;
   float doubt = 0, weight = 0;
-  for (int i = 0; i < joint_count; ++i) {
+  for (int i = 0; i < coco_joint_count; ++i) {
     const Point with_body = start[i].point() + *body;
     const bool followed = end[i].visible() && length(end[i].point() - with_body) < window;
     if (start[i].visible() && (i == joint::nose || leader(i) > 0)) {
@@ -70,6 +71,10 @@ std::optional<FlowedPose> flow_joints(const Pose& pose, const Patch& before, con
       ++weight;
     }
     const Point place = followed ? with_body + (end[i].point() - with_body) * trust_in_limbs : with_body;
+    end[i] = {place.x, place.y, start[i].confidence};
+  }
+  for (int i = coco_joint_count; i < layout.size(); ++i) {
+    const Point place = start[i].point() + end[layout.anchor(i)].point() - start[layout.anchor(i)].point();
     end[i] = {place.x, place.y, start[i].confidence};
   }
   return FlowedPose{transformed(end, Affine::between(pixel_centres, now.region)),

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/frame.hpp"
-#include "image/picture.hpp"
+#include "followspot/picture.hpp"
 
 namespace followspot {
 
@@ -25,8 +25,10 @@ struct FlowedPose {
 };
 
 // Moves joints from one patch to the next by optical flow, at a twentieth of a pose network's cost. Gives
-// nothing if too few could be followed.
-std::optional<FlowedPose> flow_joints(const Pose& pose, const Patch& before, const Patch& now);
+// nothing if too few could be followed. Only COCO's joints are followed, and the others go with their
+// anchors.
+std::optional<FlowedPose> flow_joints(const Pose& pose, const Patch& before, const Patch& now,
+                                      const JointLayout& layout = {});
 
 // How the body as a whole has moved between two poses. Nothing if they share too few joints.
 std::optional<Point> body_shift(const Pose& before, const Pose& now);

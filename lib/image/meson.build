@@ -1,12 +1,18 @@
 needs = [core_dep, eigen_dep]
-image_dep = declare_dependency(
-  link_with: static_library('image', 'picture.cpp', 'sampler.cpp', dependencies: needs),
-  dependencies: needs,
-)
+image = static_library('image', 'picture.cpp', 'sampler.cpp', dependencies: needs)
+image_dep = declare_dependency(link_with: image, dependencies: needs)
+public_objects += image.extract_objects('picture.cpp')
 
 # A separate target, so that the elements that only draw do not link OpenCV.
 needs = [image_dep]
 optical_flow_dep = declare_dependency(
-  link_with: static_library('optical_flow', 'camera_watcher.cpp', 'joint_flow.cpp', dependencies: [needs, opencv_dep]),
+  link_with: static_library(
+    'optical_flow',
+    'camera_motion.cpp',
+    'camera_watcher.cpp',
+    'joint_flow.cpp',
+    'thumbnail.cpp',
+    dependencies: [needs, opencv_dep],
+  ),
   dependencies: needs,
 )

@@ -1,4 +1,4 @@
-#include "image/picture.hpp"
+#include "followspot/picture.hpp"
 
 #include <Eigen/LU>
 #include <cstring>

@@ -2,17 +2,11 @@
 
 #include <span>
 
-#include "image/picture.hpp"
+#include "core/box.hpp"
+#include "core/normalisation.hpp"
+#include "followspot/picture.hpp"
 
 namespace followspot {
-
-// How a network wants its pixels: (value - mean) / deviation, with values from 0 to 255.
-struct Normalisation {
-  bool bgr = false;
-  std::array<float, 3> mean{0, 0, 0};  // in the network's order of channels
-  std::array<float, 3> deviation{1, 1, 1};
-  float padding = 0;  // the value beyond the picture's edge
-};
 
 // Crops `region`, scales it to width x height and converts it to three planes of floats, reading only the
 // pixels under it. Shrinking averages over each output pixel's area; enlarging is bilinear.

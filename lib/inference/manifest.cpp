@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "core/error.hpp"
+#include "core/joint_layout_json.hpp"
 #include "core/text.hpp"
 
 namespace followspot {
@@ -113,7 +114,7 @@ void read_fields(Fields fields, Manifest& manifest) {
     throw Error("it has version {}, but this release reads version {}", version, format_version);
 
   std::string family;
-  json input, source;
+  json input, joints, source;
   fields.required("family", family);
   manifest.family = family_named(family);
   fields.required("file", manifest.file);
@@ -122,6 +123,7 @@ void read_fields(Fields fields, Manifest& manifest) {
     fields.required("input", input);
     read_input({std::move(input), "'input'"}, manifest);
   }
+  if (fields.optional("joints", joints)) manifest.layout = parse_joint_layout(joints);
   fields.optional("score_gain", manifest.score_gain);
   fields.optional("peak_offset", manifest.peak_offset);
   fields.optional("verifier", manifest.verifier);

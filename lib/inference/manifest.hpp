@@ -4,7 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "image/sampler.hpp"
+#include "core/normalisation.hpp"
+#include "followspot/pose.hpp"
 
 namespace followspot {
 
@@ -37,6 +38,7 @@ struct Manifest {
 
   float score_gain = 1;      // brings scores to a scale on which 0.6 is a sure person
   float peak_offset = 0.5F;  // where the first cell of a pose output is centred, in input pixels
+  JointLayout layout;        // of the joints that it gives
   std::string verifier;      // for a detector, the model that gives a second opinion on its boxes
 
   int rank = 0;  // the highest is the default

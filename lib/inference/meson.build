@@ -1,5 +1,5 @@
 # A separate target, so that `followspot` lists and fetches models without linking libtorch or ONNX Runtime.
-needs = [image_dep, json_dep, gio_dep]
+needs = [core_dep, json_dep, gio_dep]
 catalogue_dep = declare_dependency(
   link_with: static_library(
     'catalogue',
@@ -33,8 +33,9 @@ inference_dep = declare_dependency(
     'fair_semaphore.cpp',
     'network.cpp',
     'runtime.cpp',
+    'scheduler.cpp',
     'weights.cpp',
-    dependencies: [needs, cuda_graphs_dep, onnxruntime_dep],
+    dependencies: [needs, cuda_graphs_dep, onnxruntime_dep, uv_dep],
   ),
   dependencies: needs,
 )

@@ -4,8 +4,8 @@
 
 #include <ranges>
 
-#include "core/shared_cache.hpp"
 #include "core/text.hpp"
+#include "inference/shared_cache.hpp"
 
 namespace followspot {
 namespace {
@@ -111,12 +111,6 @@ Network::Network(Model model, Device device)
 
 // A processor gains nothing from a batch, and single crops share out most evenly.
 int Network::batch_limit() const { return session_->on_gpu && session_->input_shape.front() < 0 ? 64 : 1; }
-
-std::vector<Array> Network::run(const View& view, std::span<const Box> crops, int width, int height) const {
-  return run(int(crops.size()), width, height, [&](int item, std::span<float> planes) {
-    sample_colour(view, crops[item], width, height, manifest().normalisation, planes);
-  });
-}
 
 std::vector<Array> Network::run(int count, int width, int height, const Fill& fill) const {
   const size_t size = size_t{3} * width * height;

@@ -36,8 +36,6 @@ class Network {
 
   // The outputs that hold floats, in the file's order, and then those that hold integers.
   std::vector<Array> run(int count, int width, int height, const Fill& fill) const;
-  // The same for plain crops of one picture.
-  std::vector<Array> run(const View& view, std::span<const Box> crops, int width, int height) const;
 
   // Throws, and says what the manifest's family needs and what the file gave.
   [[noreturn]] void refuse(std::span<const Array> outputs, std::string_view expected) const;

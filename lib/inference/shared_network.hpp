@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/shared_cache.hpp"
 #include "inference/runtime.hpp"
+#include "inference/shared_cache.hpp"
 #include "inference/weights.hpp"
 
 namespace followspot {

@@ -22,8 +22,8 @@ enum Index : int {
   width,
   height,
   score,
-  joints,  // x, y and confidence of each
-  utc = joints + 3 * joint_count,
+  joints,  // x, y and confidence of each of COCO's
+  utc = joints + 3 * coco_joint_count,
   run,
   picture_width,
   picture_height,
@@ -31,6 +31,9 @@ enum Index : int {
 };
 
 const std::array<std::string, count>& names();
+
+// The endings of a joint's headings. The joints beyond COCO's follow after all the columns above.
+inline constexpr std::array<std::string_view, 3> joint_parts{"_x", "_y", "_confidence"};
 
 // Whether a spreadsheet could take this text for a formula. It is then stored behind an apostrophe, and so is
 // text that would look as if it had been.

@@ -11,7 +11,7 @@ const Person* find_id(const Frame& frame, uint64_t id) {
 // The place of a joint that is not seen means nothing, so it pulls no other towards it.
 Pose interpolate(const Pose& before, const Pose& after, float share) {
   Pose pose = lerp(before, after, share);
-  for (int i = 0; i < joint_count; ++i) {
+  for (int i = 0; i < pose.size(); ++i) {
     if (!before[i].visible() || !after[i].visible()) pose[i] = (share < 0.5F ? before : after)[i];
   }
   return pose;
@@ -21,7 +21,8 @@ Pose interpolate(const Pose& before, const Pose& after, float share) {
 
 Frame interpolate(const Frame& before, const Frame& after, float share) {
   // The new shot waits for the frame that announces the cut.
-  const bool continues = !after.cut && before.run == after.run && before.viewport == after.viewport;
+  const bool continues = !after.cut && before.run == after.run && before.viewport == after.viewport &&
+                         before.layout == after.layout;
   Frame frame = continues && share >= 0.5F ? after : before;
   frame.state = FrameState::skipped;
   frame.cut = false;

@@ -1,5 +1,6 @@
 #include "io/json_lines.hpp"
 
+#include "core/joint_layout_json.hpp"
 #include "core/text.hpp"
 #include "io/codec.hpp"
 #include "io/json.hpp"
@@ -28,7 +29,7 @@ void append_json(std::string& text, const Person& person) {
   text += R"(,"box":[)";
   append_box(text, person.box);
   text += R"(],"keypoints":[)";
-  for (int i = 0; person.pose && i < joint_count; ++i) {
+  for (int i = 0; person.pose && i < person.pose->size(); ++i) {
     text += i == 0 ? "[" : ",[";
     append_joint(text, (*person.pose)[i]);
     text += ']';
@@ -36,21 +37,21 @@ void append_json(std::string& text, const Person& person) {
   text += "]}";
 }
 
-Person parse_person(const Json& object) {
+Person parse_person(const Json& object, const JointLayout& layout) {
   Person person{
-      .box = as_box(field(object, "box"), "box"),
-      .score = float_or(object, "score", 1),
-      .id = uint64_t(whole_or(object, "id", 0, 1, max_id)),
-      .predicted = flag_or(object, "predicted", false),
-      .picked = flag_or(object, "picked", false),
-      .name = text_or_empty(object, "name"),
+      {.box = as_box(field(object, "box"), "box"), .score = float_or(object, "score", 1)},
+      {.id = uint64_t(whole_or(object, "id", 0, 1, max_id)),
+       .picked = flag_or(object, "picked", false),
+       .name = text_or_empty(object, "name")},
+      {.predicted = flag_or(object, "predicted", false)},
   };
   if (const Json& joints = list_or_empty(object, "keypoints"); !joints.empty()) {
-    if (joints.size() != joint_count) {
-      throw Error("\"keypoints\" has {} entries, but must have COCO's {}", joints.size(), joint_count);
+    if (std::ssize(joints) != layout.size()) {
+      throw Error("\"keypoints\" has {} entries, but must have {} {}", joints.size(),
+                  layout == JointLayout() ? "COCO's" : "the layout's", layout.size());
     }
-    Pose& pose = person.pose.emplace();
-    for (int i = 0; i < joint_count; ++i) {
+    Pose& pose = person.pose.emplace(layout.size());
+    for (int i = 0; i < layout.size(); ++i) {
       const std::vector<float> values = as_floats(joints[i], "keypoints", 3);
       pose[i] = {values[0], values[1], values[2]};
     }
@@ -83,10 +84,12 @@ Frame parse_frame(const Json& object) {
     const std::vector<float> m = as_floats(motion, "camera_motion", 6);
     frame.now_from_before = {m[0], m[1], m[2], m[3], m[4], m[5]};
   }
+  if (const Json& joints = field(object, "joints"); !joints.is_null())
+    frame.layout = parse_joint_layout(joints);
   frame.run = text_or_empty(object, "run");
   if (!object.contains("people")) throw Error("\"people\" is missing");
   for (const Json& person : list_or_empty(object, "people")) {
-    frame.people.push_back(parse_person(person));
+    frame.people.push_back(parse_person(person, frame.layout));
     if (frame.people.back().id != 0 && frame.run.empty()) frame.run = unnamed_run;
   }
   validate(frame);
@@ -151,6 +154,7 @@ void append_json(std::string& text, const Frame& frame) {
     append_box(text, frame.viewport);
     text += ']';
   }
+  if (frame.layout != JointLayout()) text += R"(,"joints":)" + joint_layout_json(frame.layout);
   text += R"(,"people":[)";
   for (const Person& person : frame.people) {
     if (&person != frame.people.data()) text += ',';

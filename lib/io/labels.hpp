@@ -6,12 +6,6 @@
 
 namespace followspot {
 
-// One frame of a sequence's `truth` and `ignored`.
-struct Labels {
-  bool labelled = true;
-  std::vector<Person> truth, ignored;
-};
-
 // Reads a sequence without holding its labels: `visit` gets those of each frame, from the first to the last
 // that is known. The result has no lists of frames.
 Sequence read_labels(const std::filesystem::path& path, const std::function<void(Labels)>& visit);

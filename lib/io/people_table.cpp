@@ -92,7 +92,35 @@ bool PeopleTable::read_header(bool csv) {
       table_.lines().fail(std::format("the header has no column {}", column::names()[required]));
     }
   }
+  if (is_ours()) find_extra_joints();
   return true;
+}
+
+// Any other name that heads all three of a joint's columns is a joint. A table has no place for limbs, so
+// only a standard layout has them.
+void PeopleTable::find_extra_joints() {
+  std::map<std::string, int> unknown;
+  for (int place = 0; place < table_.size(); ++place) {
+    if (column_named(key_of(table_.cell(place))) < 0) unknown.emplace(lower_case(table_.cell(place)), place);
+  }
+  std::vector<std::string> names;
+  for (int place = 0; place < table_.size(); ++place) {
+    const std::string heading = lower_case(table_.cell(place));
+    const std::string name = heading.substr(0, heading.rfind('_'));
+    std::array<int, 3> places{};
+    std::ranges::transform(column::joint_parts, places.begin(), [&](std::string_view part) {
+      const auto found = unknown.find(name + std::string(part));
+      return found == unknown.end() ? -1 : found->second;
+    });
+    if (places[0] != place || std::ranges::min(places) < 0 || !JointLayout::is_valid_name(name)) continue;
+    names.push_back(name);
+    extra_places_.push_back(places);
+  }
+  try {
+    layout_ = JointLayout::from_names(std::move(names));
+  } catch (const Error& error) {
+    table_.lines().fail(error.what());
+  }
 }
 
 bool PeopleTable::assume_mot_columns() {
@@ -147,11 +175,18 @@ bool PeopleTable::predicted() const {
 
 std::optional<Pose> PeopleTable::pose() const {
   std::optional<Pose> pose;
-  for (int i = 0; i < joint_count; ++i) {
+  for (int i = 0; i < coco_joint_count; ++i) {
     const int x = column::joints + 3 * i, y = x + 1, confidence = x + 2;
     if (!has(x) && !has(y)) continue;
-    if (!pose) pose.emplace();
+    if (!pose) pose.emplace(layout_.size());
     (*pose)[i] = {number(x), number(y), has(confidence) ? number(confidence) : 1};
+  }
+  for (int i = coco_joint_count; pose && i < layout_.size(); ++i) {
+    const auto [x, y, confidence] = extra_places_[i - coco_joint_count];
+    const auto at = [&](int place) {
+      return float(table_.number(place, layout_.name(i), -max_coordinate, max_coordinate));
+    };
+    if (!table_.cell(x).empty()) (*pose)[i] = {at(x), at(y), at(confidence)};
   }
   return pose;
 }
@@ -162,7 +197,10 @@ std::optional<Frame> PeopleTable::next() {
   table_.lines().seek(row.position);
   if (!table_.next()) table_.lines().fail("the file has changed while it was read");
 
-  Frame frame{.stream = text(column::stream), .stamp = {row.frame, no_time}, .run = text(column::run)};
+  Frame frame{.stream = text(column::stream),
+              .stamp = {row.frame, no_time},
+              .layout = layout_,
+              .run = text(column::run)};
   if (has(column::time)) {
     const double limit = to_seconds(max_time);
     frame.stamp.time = from_seconds(table_.number(places_[column::time], "time", -limit, limit));
@@ -181,12 +219,11 @@ std::optional<Frame> PeopleTable::next() {
   const float score = has(column::score) ? number(column::score) : 1;
   const int64_t given = highest_id_ >= 0 ? id() : -1;
   frame.people.push_back({
-      .box = {number(column::x), number(column::y), size(column::width), size(column::height)},
-      .score = mot_ && score == -1 ? 1 : score,
-      .pose = pose(),
-      .id = uint64_t(given < 0 ? 0 : given + ids_from_zero_),
-      .predicted = predicted(),
-      .name = text(column::name),
+      {.box = {number(column::x), number(column::y), size(column::width), size(column::height)},
+       .score = mot_ && score == -1 ? 1 : score,
+       .pose = pose()},
+      {.id = uint64_t(given < 0 ? 0 : given + ids_from_zero_), .name = text(column::name)},
+      {.predicted = predicted()},
   });
   return frame;
 }

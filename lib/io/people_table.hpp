@@ -30,6 +30,7 @@ class PeopleTable : public Source {
   };
 
   bool read_header(bool csv);
+  void find_extra_joints();
   bool assume_mot_columns();
   void index_row(LineReader::Position position);
 
@@ -44,8 +45,10 @@ class PeopleTable : public Source {
 
   Table table_;
   std::array<int, column::count> places_{};  // -1 for a column that the table lacks
-  bool mot_ = true;                          // frames count from 1
-  int64_t highest_id_ = -1;                  // as the file has it; -1 if it holds detections
+  JointLayout layout_;
+  std::vector<std::array<int, 3>> extra_places_;  // of the layout's extra joints
+  bool mot_ = true;                               // frames count from 1
+  int64_t highest_id_ = -1;                       // as the file has it; -1 if it holds detections
   bool ids_from_zero_ = false;
   std::map<std::string, size_t> streams_;
   std::vector<Row> rows_;

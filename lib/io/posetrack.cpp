@@ -55,6 +55,7 @@ class PoseTrackSource : public Source {
 Pose posetrack_from_coco(const Pose& pose) {
   using namespace joint;
   Pose result = pose;
+  result.resize(coco_joint_count);
   const Joint shoulders = mean_of_visible(pose, {left_shoulder, right_shoulder});
   const Joint head = mean_of_visible(pose, {nose, left_ear, right_ear});
   // Both lie on the line from between the shoulders through the middle of the head.

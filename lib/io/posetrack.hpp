@@ -1,10 +1,6 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
-
-#include "core/frame.hpp"
-#include "core/polygon.hpp"
+#include "core/labels.hpp"
 
 namespace followspot {
 
@@ -17,28 +13,6 @@ inline constexpr int head_bottom = left_eye, head_top = right_eye;
 Pose posetrack_from_coco(const Pose& pose);
 // Has no eyes.
 Pose coco_from_posetrack(Pose pose);
-
-// One video's labels or results.
-struct PoseTrackVideo {
-  struct Annotation {
-    Person person;  // with COCO's joints
-    Pose joints{};  // PoseTrack's
-    Box head;       // of ground truth; otherwise without area
-  };
-
-  struct Image {
-    bool labelled = true;
-    int width = 0, height = 0;  // 0 if unknown
-    std::string file;           // below the data set's folder
-    std::vector<Polygon> ignored;
-    std::vector<Annotation> people;
-    std::optional<Time> time;
-  };
-
-  std::string name;
-  int64_t length = 0;               // in frames
-  std::map<int64_t, Image> images;  // by frame, from 0
-};
 
 // Reads all that a PoseTrackReader gives.
 PoseTrackVideo read_posetrack(const std::filesystem::path& path);

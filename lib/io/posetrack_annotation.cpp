@@ -17,7 +17,7 @@ Box box_around(const Pose& joints) {
 }
 
 // Fills in what the file has left out. So far, the joints are in the file's layout.
-void complete(Annotation& annotation, const JointLayout& layout) {
+void complete(Annotation& annotation, const JointSlots& layout) {
   Person& person = annotation.person;
   const Pose given = annotation.joints;
   if (layout.has_eyes) annotation.joints = posetrack_from_coco(given);
@@ -39,12 +39,12 @@ int slot_of(const std::string& name, bool has_eyes) {
   if (!has_eyes && (name == "head_bottom" || name == "neck" || name == "upper_neck"))
     return joint::head_bottom;
   if (!has_eyes && name == "head_top") return joint::head_top;
-  const auto* found = std::ranges::find(joint_names, name);
-  return found == joint_names.end() ? -1 : int(found - joint_names.begin());
+  const auto* found = std::ranges::find(coco_joint_names, name);
+  return found == coco_joint_names.end() ? -1 : int(found - coco_joint_names.begin());
 }
 
 // A flat list of x, y and confidence.
-std::optional<Pose> parse_pose(const Json& object, const char* name, const JointLayout& layout) {
+std::optional<Pose> parse_pose(const Json& object, const char* name, const JointSlots& layout) {
   if (list_or_empty(object, name).empty()) return std::nullopt;
   const std::vector<float> values = as_floats(field(object, name), name, 3 * layout.slots.size());
   Pose pose;
@@ -56,27 +56,27 @@ std::optional<Pose> parse_pose(const Json& object, const char* name, const Joint
 
 }  // namespace
 
-JointLayout parse_layout(const Json& names, bool coco_by_default) {
+JointSlots parse_layout(const Json& names, bool coco_by_default) {
   if (names.empty()) {
-    JointLayout layout{std::vector<int>(joint_count), coco_by_default};
+    JointSlots layout{std::vector<int>(coco_joint_count), coco_by_default};
     std::iota(layout.slots.begin(), layout.slots.end(), 0);
     return layout;
   }
-  JointLayout layout;
+  JointSlots layout;
   for (const Json& name : names) layout.has_eyes |= joint_name(name).ends_with("_eye");
   for (const Json& name : names) layout.slots.push_back(slot_of(joint_name(name), layout.has_eyes));
   return layout;
 }
 
-Annotation parse_annotation(const Json& object, const JointLayout& layout) {
-  static const JointLayout coco = parse_layout({}, true);
-  Annotation annotation{.person = {
-                            .score = float_or(object, "score", 1),
-                            .pose = parse_pose(object, "coco_keypoints", coco),
-                            .id = uint64_t(whole_or(object, "track_id", -1, -1, max_id) + 1),
-                            .predicted = flag_or(object, "predicted", false),
-                            .name = text_or_empty(object, "name"),
-                        }};
+Annotation parse_annotation(const Json& object, const JointSlots& layout) {
+  static const JointSlots coco = parse_layout({}, true);
+  Annotation annotation{
+      .person = {
+          {.score = float_or(object, "score", 1), .pose = parse_pose(object, "coco_keypoints", coco)},
+          {.id = uint64_t(whole_or(object, "track_id", -1, -1, max_id) + 1),
+           .name = text_or_empty(object, "name")},
+          {.predicted = flag_or(object, "predicted", false)},
+      }};
   const auto box = [&](const char* name) {
     return list_or_empty(object, name).empty() ? Box{} : as_box(field(object, name), name);
   };
@@ -97,9 +97,9 @@ Annotation parse_annotation(const Json& object, const JointLayout& layout) {
   return annotation;
 }
 
-Annotation parse_named_pose(const Json& object, const JointLayout& layout) {
+Annotation parse_named_pose(const Json& object, const JointSlots& layout) {
   Annotation annotation{
-      .person = {.score = 1, .id = uint64_t(as_whole(field(object, "id"), "id", 0, max_id) + 1)}};
+      .person = {{.score = 1}, {.id = uint64_t(as_whole(field(object, "id"), "id", 0, max_id) + 1)}}};
   if (!list_or_empty(object, "head_rect").empty()) {
     const std::vector<float> corners = as_floats(field(object, "head_rect"), "head_rect", 4);
     annotation.head = Box::between({corners[0], corners[1]}, {corners[2], corners[3]});

@@ -7,11 +7,11 @@
 namespace followspot {
 
 // From a list of the joints' names. Without any, they are COCO's or PoseTrack's own.
-JointLayout parse_layout(const Json& names, bool coco_by_default);
+JointSlots parse_layout(const Json& names, bool coco_by_default);
 
 // An entry of "annotations".
-PoseTrackVideo::Annotation parse_annotation(const Json& object, const JointLayout& layout);
+PoseTrackVideo::Annotation parse_annotation(const Json& object, const JointSlots& layout);
 // An entry of PoseTrack2017's "poses".
-PoseTrackVideo::Annotation parse_named_pose(const Json& object, const JointLayout& layout);
+PoseTrackVideo::Annotation parse_named_pose(const Json& object, const JointSlots& layout);
 
 }  // namespace followspot

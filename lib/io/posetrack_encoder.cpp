@@ -8,7 +8,7 @@ namespace {
 
 void append_pose(std::string& text, std::string_view key, const Pose& pose) {
   text += key;
-  for (const Joint& joint : pose) append_joint(text += &joint == pose.data() ? '[' : ',', joint);
+  for (const Joint& joint : pose.coco()) append_joint(text += &joint == pose.data() ? '[' : ',', joint);
   text += ']';
 }
 
@@ -25,7 +25,7 @@ void append_poses(std::string& text, const Pose& coco) {
 // The annotations go out as they come. The images follow at the end, from a list of where the size changed.
 class PoseTrackEncoder : public Encoder {
   std::string opening() const override {
-    std::vector<std::string_view> names(joint_names.begin(), joint_names.end());
+    std::vector<std::string_view> names(coco_joint_names.begin(), coco_joint_names.end());
     names[joint::head_bottom] = "head_bottom";
     names[joint::head_top] = "head_top";
     return std::format(

@@ -158,7 +158,7 @@ class PoseTrackReader::Indexer {
     }
     for (const Json& category : categories) {
       if (!is_person(category)) continue;
-      const JointLayout layout = parse_layout(list_or_empty(category, "keypoints"), reader_.coco_);
+      const JointSlots layout = parse_layout(list_or_empty(category, "keypoints"), reader_.coco_);
       layouts.emplace(-1, layout);
       layouts.emplace(whole_or(category, "id", 1, 0, max_id), layout);
     }
@@ -191,7 +191,7 @@ class PoseTrackReader::Indexer {
 
   void settle_named_joints(const Json& root) {
     const Json& names = list_or_empty(root, "joints");
-    const JointLayout& layout = reader_.layouts_[-1] = parse_layout(names, false);
+    const JointSlots& layout = reader_.layouts_[-1] = parse_layout(names, false);
     if (const auto unknown = std::ranges::find(layout.slots, -1); unknown != layout.slots.end())
       throw Error("the joint {} is unknown", excerpt(names[unknown - layout.slots.begin()].dump()));
     reader_.entries_ = std::move(poses_);

@@ -7,7 +7,7 @@
 namespace followspot {
 
 // Where each joint of a file's lists goes.
-struct JointLayout {
+struct JointSlots {
   std::vector<int> slots;  // -1 for a joint that neither COCO nor PoseTrack has
   bool has_eyes = false;   // the slots are COCO's, not PoseTrack's
 };
@@ -41,8 +41,8 @@ class PoseTrackReader {
   std::filesystem::path path_;
   std::ifstream file_;
   PoseTrackVideo video_;
-  std::vector<Entry> entries_;              // by frame
-  std::map<int64_t, JointLayout> layouts_;  // by category, and under -1 for annotations that name none
+  std::vector<Entry> entries_;             // by frame
+  std::map<int64_t, JointSlots> layouts_;  // by category, and under -1 for annotations that name none
   bool named_joints_ = false, coco_ = false, lists_images_ = false;
   bool has_ids_ = false, ids_from_zero_ = false, has_head_boxes_ = false;
 };

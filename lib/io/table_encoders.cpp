@@ -36,20 +36,33 @@ std::string as_cell(const std::string& value) {
   return cell + '"';
 }
 
-class CsvEncoder : public Encoder {
-  std::string opening() const override {
-    std::string text;
-    for (const std::string& name : column::names()) text += name + ',';
-    text.back() = '\n';
-    return text;
+std::string csv_header(const JointLayout& layout) {
+  std::string text = joined(column::names(), ",");
+  for (const std::string& joint : layout.extra_joints()) {
+    for (const std::string_view part : column::joint_parts) text.append(',' + joint).append(part);
   }
+  return text + '\n';
+}
+
+// Cells for the joints from `first` up to `end`, which are empty without a pose.
+void append_joints(std::string& text, const Pose* pose, int first, int end) {
+  if (!pose) text.append(3L * (end - first), ',');
+  for (int i = first; pose && i < end; ++i) append_joint(text += ',', (*pose)[i]);
+}
+
+// The header waits for a frame that shows which joints there are. Later frames of another layout keep only
+// COCO's.
+class CsvEncoder : public Encoder {
+  std::string closing() const override { return layout_ ? "" : csv_header({}); }
 
   void encode(const Frame& frame, std::string& text) override {
+    if (frame.state == FrameState::skipped && frame.people.empty()) return;
+    if (!layout_) text += csv_header(layout_.emplace(frame.layout));
     const Stamp& stamp = frame.stamp;
     std::string before = std::format("{},{},", as_cell(frame.stream), stamp.number);
     append_number(before, to_seconds(stamp.time), 6);
     before += std::format(",{},", as_cell(stamp.timecode));
-    const std::string after = std::format(",{},{},{},{}\n", stamp.utc ? format_utc(*stamp.utc) : "",
+    const std::string after = std::format(",{},{},{},{}", stamp.utc ? format_utc(*stamp.utc) : "",
                                           as_cell(frame.run), frame.width, frame.height);
     for (const Person& person : frame.people) {
       text += before;
@@ -60,14 +73,15 @@ class CsvEncoder : public Encoder {
       append_box(text, person.box);
       text += ',';
       append_number(text, person.score, score_decimals);
-      if (person.pose) {
-        for (const Joint& joint : *person.pose) append_joint(text += ',', joint);
-      } else {
-        text.append(3 * joint_count, ',');
-      }
+      const Pose* pose = person.pose ? &*person.pose : nullptr;
+      append_joints(text, pose, 0, coco_joint_count);
       text += after;
+      append_joints(text, frame.layout == *layout_ ? pose : nullptr, coco_joint_count, layout_->size());
+      text += '\n';
     }
   }
+
+  std::optional<JointLayout> layout_;  // of the header, once that is written
 };
 
 }  // namespace
@@ -77,8 +91,8 @@ const std::array<std::string, column::count>& column::names() {
     std::array<std::string, count> list{"stream",    "frame", "time", "timecode", "id",     "name",
                                         "predicted", "x",     "y",    "width",    "height", "score"};
     int next = joints;
-    for (const std::string_view joint : joint_names) {
-      for (const char* part : {"_x", "_y", "_confidence"}) list[next++] = std::string(joint) + part;
+    for (const std::string_view joint : coco_joint_names) {
+      for (const std::string_view part : joint_parts) list[next++] = std::string(joint).append(part);
     }
     for (const char* last : {"utc", "run", "picture_width", "picture_height"}) list[next++] = last;
     return list;

@@ -33,13 +33,6 @@ const Format& format_of(const std::filesystem::path& path) {
 
 }  // namespace
 
-uint64_t repeated_id(std::vector<uint64_t> ids) {
-  std::erase(ids, 0);
-  std::ranges::sort(ids);
-  const auto twice = std::ranges::adjacent_find(ids);
-  return twice == ids.end() ? 0 : *twice;
-}
-
 bool is_track_file(const std::filesystem::path& path) { return find_format(path) != nullptr; }
 
 void require_track_file(const std::filesystem::path& path) {
@@ -106,7 +99,10 @@ void TrackReader::advance() {
 
 // A frame that the file leaves out, with a time between its neighbours'.
 Frame TrackReader::empty_frame() const {
-  Frame frame{.stream = ahead_->stream, .stamp = {last_.number + 1, no_time}, .run = ahead_->run};
+  Frame frame{.stream = ahead_->stream,
+              .stamp = {last_.number + 1, no_time},
+              .layout = ahead_->layout,
+              .run = ahead_->run};
   frame.set_size(ahead_->width, ahead_->height);
   if (const Stamp& next = ahead_->stamp; next.time != no_time) {
     frame.stamp.time = last_.time;
@@ -119,6 +115,8 @@ Frame TrackReader::gather() {
   Frame frame = *ahead_;
   for (advance(); ahead_ && ahead_->stamp.number == frame.stamp.number && ahead_->stream == frame.stream;
        advance()) {
+    if (ahead_->layout != frame.layout)
+      throw Error("{}: frame {} has joints of two layouts", path_.string(), frame.stamp.number);
     std::ranges::move(ahead_->people, std::back_inserter(frame.people));
     if (frame.stamp.time == no_time) frame.stamp = ahead_->stamp;
     if (frame.width == 0) frame.set_size(ahead_->width, ahead_->height);

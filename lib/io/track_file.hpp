@@ -21,9 +21,6 @@ inline constexpr int64_t max_frames = 3'000'000;
 // The time of a frame whose file gives none.
 inline constexpr Time no_time = Time::min();
 
-// An id other than 0 that is there more than once, or 0.
-uint64_t repeated_id(std::vector<uint64_t> ids);
-
 bool is_track_file(const std::filesystem::path& path);
 // Throws unless the extension names a format.
 void require_track_file(const std::filesystem::path& path);

@@ -1,6 +1,7 @@
 #include "perception/detector.hpp"
 
 #include "core/heatmaps.hpp"
+#include "perception/crops.hpp"
 
 namespace followspot {
 namespace {
@@ -12,10 +13,10 @@ class Decoder {
       : network_(network), outputs_(std::move(outputs)), threshold_(threshold) {}
 
   // Rows of x1, y1, x2, y2 and score. A class may follow in the row, or in an output of its own.
-  std::vector<Person> boxes() const {
+  std::vector<Detection> boxes() const {
     if (!has_rows_of(5) && !has_rows_of(6)) network_.refuse(outputs_, "the output [1, boxes, 5 or 6]");
     const auto labels = std::ranges::find(outputs_, std::vector<int64_t>{1, size(1)}, &Array::shape);
-    std::vector<Person> people;
+    std::vector<Detection> people;
     for (int64_t i = 0; i < size(1); ++i) {
       const float* row = this->row(i);
       const float label = size(2) == 6 ? row[5] : labels == outputs_.end() ? 0 : labels->values[i];
@@ -25,14 +26,14 @@ class Decoder {
   }
 
   // A row for each cell at strides 8, 16 and 32: offset, log size, objectness and classes, with people first.
-  std::vector<Person> yolox_grid(int width, int height) const {
+  std::vector<Detection> yolox_grid(int width, int height) const {
     constexpr std::array strides{8, 16, 32};
     int cells = 0;
     for (const int stride : strides) cells += (width / stride) * (height / stride);
     if (!has_rows_of(size(2)) || size(1) != cells || size(2) < 6) {
       network_.refuse(outputs_, std::format("the output [1, {}, 5 + classes]", cells));
     }
-    std::vector<Person> people;
+    std::vector<Detection> people;
     const float* row = this->row(0);
     for (const int stride : strides) {
       const int columns = width / stride;
@@ -49,18 +50,19 @@ class Decoder {
 
   // A column for each cell: centre, size, score and joints. Or, exported with NMS, rows as for boxes() and
   // joints.
-  std::vector<Person> ultralytics_pose() const {
-    constexpr int joint_values = 3 * joint_count;
+  std::vector<Detection> ultralytics_pose() const {
+    const int joints = network_.manifest().layout.size(), joint_values = 3 * joints;
     const bool final = has_rows_of(6 + joint_values);
     if (!final && !(has_rows_of(size(2)) && size(1) == 5 + joint_values)) {
-      network_.refuse(outputs_, "the output [1, 56, cells] or [1, boxes, 57]");
+      network_.refuse(outputs_, std::format("the output [1, {}, cells] or [1, boxes, {}]", 5 + joint_values,
+                                            6 + joint_values));
     }
-    std::vector<Person> people;
+    std::vector<Detection> people;
     for (int64_t i = 0; i < size(final ? 1 : 2); ++i) {
       const auto at = [&](int field) { return final ? row(i)[field] : row(field)[i]; };
       if (!(at(4) >= threshold_) || (final && at(5) != 0)) continue;
-      Pose pose;
-      for (int j = 0, field = final ? 6 : 5; j < joint_count; ++j, field += 3) {
+      Pose pose(joints);
+      for (int j = 0, field = final ? 6 : 5; j < joints; ++j, field += 3) {
         if (std::abs(at(field)) + std::abs(at(field + 1)) + std::abs(at(field + 2)) < max_coordinate)
           pose[j] = {at(field), at(field + 1), std::clamp(at(field + 2), 0.F, 1.F)};
       }
@@ -103,26 +105,27 @@ void draw(const View& view, const Mosaic& mosaic, const Normalisation& normalisa
   }
 }
 
-std::vector<Person> decode(const Network& network, std::vector<Array> outputs, int width, int height,
-                           float threshold) {
+std::vector<Detection> decode(const Network& network, std::vector<Array> outputs, int width, int height,
+                              float threshold) {
   const Manifest& m = network.manifest();
   const Decoder decoder(network, std::move(outputs), threshold / m.score_gain);
-  std::vector<Person> people = m.family == Family::boxes        ? decoder.boxes()
-                               : m.family == Family::yolox_grid ? decoder.yolox_grid(width, height)
-                                                                : decoder.ultralytics_pose();
-  std::erase_if(people,
-                [](const Person& person) { return !(person.box.area() < max_coordinate * max_coordinate); });
+  std::vector<Detection> people = m.family == Family::boxes        ? decoder.boxes()
+                                  : m.family == Family::yolox_grid ? decoder.yolox_grid(width, height)
+                                                                   : decoder.ultralytics_pose();
+  std::erase_if(
+      people, [](const Detection& person) { return !(person.box.area() < max_coordinate * max_coordinate); });
   return people;
 }
 
 // Brings those who were found in one part of an input into the picture's pixels, and calibrates their scores.
-std::vector<Person> in_picture(std::vector<Person> people, const PlacedWindow& window, float score_gain) {
-  std::erase_if(people, [&](const Person& person) {
+std::vector<Detection> in_picture(std::vector<Detection> people, const PlacedWindow& window,
+                                  float score_gain) {
+  std::erase_if(people, [&](const Detection& person) {
     const Box shown = intersection(person.box, window.place);
     return shown.width < 1 || shown.height < 1;
   });
   people = without_duplicates(std::move(people));
-  for (Person& person : people) {
+  for (Detection& person : people) {
     person.box = intersection(person.box, window.place);
     transform(person, Affine::between(window.place, window.region));
     person.score = std::min(person.score * score_gain, 1.F);
@@ -149,7 +152,7 @@ float Detector::overview_scale(const View& view) const {
   return manifest().multiple ? std::min(filling, 1.5F) : filling;
 }
 
-std::vector<Person> Detector::detect(const View& view, float threshold) const {
+std::vector<Detection> Detector::detect(const View& view, float threshold) const {
   const Manifest& m = manifest();
   const float scale = overview_scale(view);
   int width = m.width, height = m.height;
@@ -168,7 +171,7 @@ std::vector<Person> Detector::detect(const View& view, float threshold) const {
   }
   const Box region = Affine::between(input, view.bounds())(Box{0, 0, float(width), float(height)});
   return in_picture(
-      decode(network_, network_.run(view, {&region, 1}, width, height), width, height, threshold),
+      decode(network_, run_on_crops(network_, view, {&region, 1}, width, height), width, height, threshold),
       {view.bounds(), input}, m.score_gain);
 }
 
@@ -176,13 +179,13 @@ std::vector<CloseLook> Detector::detect(const View& view, const Mosaic& mosaic, 
   const auto fill = [&](int /*item*/, std::span<float> planes) {
     draw(view, mosaic, manifest().normalisation, planes);
   };
-  const std::vector<Person> everyone = decode(network_, network_.run(1, mosaic.width, mosaic.height, fill),
-                                              mosaic.width, mosaic.height, threshold);
+  const std::vector<Detection> everyone = decode(network_, network_.run(1, mosaic.width, mosaic.height, fill),
+                                                 mosaic.width, mosaic.height, threshold);
   std::vector<CloseLook> looks;
   for (const PlacedWindow& window : mosaic.windows) {
-    std::vector<Person> people;
+    std::vector<Detection> people;
     std::ranges::copy_if(everyone, std::back_inserter(people),
-                         [&](const Person& person) { return window.place.contains(person.box.centre()); });
+                         [&](const Detection& person) { return window.place.contains(person.box.centre()); });
     looks.push_back({{window.region, window.place.width / window.region.width},
                      in_picture(std::move(people), window, manifest().score_gain)});
   }

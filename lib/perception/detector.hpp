@@ -1,5 +1,6 @@
 #pragma once
 
+#include "followspot/picture.hpp"
 #include "inference/network.hpp"
 #include "perception/fusion.hpp"
 
@@ -13,13 +14,12 @@ class Detector {
   Detector(Model model, Device device, int size = 0, float share = 1);
 
   const Manifest& manifest() const { return network_.manifest(); }
-  bool finds_joints() const { return manifest().family == Family::ultralytics_pose; }
   InputLimits limits() const { return {manifest().width, manifest().height, manifest().multiple}; }
   // The network's pixels for each of the picture's, when it sees all of it.
   float overview_scale(const View& view) const;
 
   // Those in the whole picture whose calibrated score reaches `threshold`, the surest first.
-  std::vector<Person> detect(const View& view, float threshold) const;
+  std::vector<Detection> detect(const View& view, float threshold) const;
   // The same for each window of a mosaic.
   std::vector<CloseLook> detect(const View& view, const Mosaic& mosaic, float threshold) const;
 

@@ -1,8 +1,8 @@
 #include "perception/embedder.hpp"
 
-#include "core/workers.hpp"
-#include "inference/network.hpp"
+#include "inference/scheduler.hpp"
 #include "inference/shared_network.hpp"
+#include "perception/crops.hpp"
 #include "perception/spapde.hpp"
 
 namespace followspot {
@@ -26,7 +26,7 @@ class OnnxEmbedder : public Embedder {
     std::vector<Box> crops(people.size());
     std::ranges::transform(people, crops.begin(), crop_of);
     std::vector<Array> outputs =
-        network_.run(view, crops, network_.manifest().width, network_.manifest().height);
+        run_on_crops(network_, view, crops, network_.manifest().width, network_.manifest().height);
     const std::vector<int64_t>& shape = outputs.front().shape;
     if (shape.size() < 2 || shape[0] != std::ssize(people) || shape[1] < 2 ||
         shape[0] * shape[1] != std::ssize(outputs.front().values)) {
@@ -56,7 +56,8 @@ class SpapdeEmbedder : public Embedder {
                     {crops[i].data_ptr<float>(), size_t(crops[i].numel())});
       if (people[i].pose) poses[i] = transformed(*people[i].pose, Affine::between(crop, {0, 0, 1, 1}));
     }
-    const at::Tensor joints = at::from_blob(poses.data(), {std::ssize(poses), joint_count, 3});
+    std::vector<Joint> all_joints = stacked(poses);
+    const at::Tensor joints = at::from_blob(all_joints.data(), {std::ssize(poses), coco_joint_count, 3});
     const at::Tensor result = network_->forward(crops.to(network_->device), joints.to(network_->device))
                                   .embedding.cpu()
                                   .contiguous();

@@ -5,6 +5,7 @@
 
 #include "core/device.hpp"
 #include "core/frame.hpp"
+#include "followspot/picture.hpp"
 #include "inference/catalogue.hpp"
 
 namespace followspot {

@@ -9,9 +9,8 @@ namespace {
 constexpr float least_score = 0.45F;  // a fainter box shows little of anyone
 
 bool stands_clear(const Person& person, const std::vector<Person>& people) {
-  return std::ranges::none_of(people, [&](const Person& other) {
-    return &other != &person && other.score >= least_score && coverage(person.box, other.box) > 0.35F;
-  });
+  return occlusion(person.box, people, [](const Person& other) { return other.score >= least_score; }) <=
+         0.35F;
 }
 
 }  // namespace
@@ -34,8 +33,8 @@ std::vector<Person*> EmbeddingScheduler::choose(std::vector<Person>& people, dou
     if (last == last_embeddings_.end() || interval == 0) {
       claims.push_back({clear || !person.tracklet || interval == 0 ? newcomer : 2, &person, clear});
     } else {
-      // Stepping out from behind someone is the moment when a swap can be undone.
-      // So is coming wholly into the picture the moment when someone can be recognised.
+      // A fresh embedding is worth most just after someone has stepped out from behind another, when a swap
+      // of ids can be undone, or has come further into the picture, when they can be recognised.
       const bool changed = !last->second.clear || person.box.height > 1.25F * last->second.height;
       const double haste = clear ? (changed ? 8 : 1) : 2;
       claims.push_back({haste * (now - last->second.time) / interval, &person, clear});

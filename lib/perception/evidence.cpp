@@ -20,14 +20,13 @@ constexpr float score_weight = 11, opinion_weight = 0.5F, even_score = 0.54F;
 constexpr double patience_seconds = 3;
 
 bool differs(const Box& a, const Box& b, float tolerance) {
-  const float size = std::max(a.width, a.height);
-  return length(a.centre() - b.centre()) > tolerance * size;
+  return length(a.centre() - b.centre()) > tolerance * a.longer_side();
 }
 
 // What an opinion adds to the log-odds. The verifier is better at doubt than at certainty, and a few blurred
 // pixels look like an animal to it.
 float weight_of(const Opinion& opinion, const Box& box) {
-  const float sharpness = std::clamp(std::max(box.width, box.height) / 50 - 1, 0.F, 1.F);
+  const float sharpness = std::clamp(box.longer_side() / 50 - 1, 0.F, 1.F);
   return opinion_weight * std::min(opinion.log_odds, 1.5F) -
          1.4F * sharpness * std::max(opinion.animal - 1.5F, 0.F);
 }
@@ -47,27 +46,23 @@ void Evidence::advance(double seconds, const Affine& now_from_before) {
 }
 
 // Returns each box's candidate, which is new if it continues none.
-std::vector<size_t> Evidence::match(std::span<const Person> found) {
+std::vector<size_t> Evidence::match(std::span<const Detection> found) {
   constexpr float least_iou = 0.35F;
-  std::vector<Pairing> pairings;
-  for (int row = 0; row < std::ssize(found); ++row) {
-    for (int column = 0; column < std::ssize(candidates_); ++column) {
-      const Candidate& candidate = candidates_[column];
-      const float overlap = iou(found[row].box, candidate.box);
-      if (overlap > least_iou) pairings.push_back({row, column, overlap / (1 + now_ - candidate.seen)});
-    }
-  }
-  std::vector<size_t> chosen(found.size(), SIZE_MAX);
-  for (const int i : assign(pairings)) chosen[pairings[i].row] = pairings[i].column;
+  const std::vector<int> matches =
+      assign(int(found.size()), int(candidates_.size()), [&](int box, int known) {
+        const float overlap = iou(found[box].box, candidates_[known].box);
+        return overlap > least_iou ? overlap / (1 + now_ - candidates_[known].seen) : 0;
+      });
+  std::vector<size_t> chosen(matches.begin(), matches.end());
   for (size_t i = 0; i < found.size(); ++i) {
-    if (chosen[i] != SIZE_MAX) continue;
+    if (matches[i] >= 0) continue;
     chosen[i] = candidates_.size();
     candidates_.push_back({.origin = found[i].box, .born = now_});
   }
   return chosen;
 }
 
-std::vector<Box> Evidence::weigh(std::vector<Person>& found, const Judge& judge) {
+std::vector<Box> Evidence::weigh(std::vector<Detection>& found, const Judge& judge) {
   const size_t known = candidates_.size();
   const std::vector<size_t> chosen = match(found);
   for (size_t i = 0; i < found.size(); ++i) {
@@ -124,29 +119,28 @@ bool Evidence::is_dwarfed(const Box& box) const {
   int lead = 0;
   for (const Candidate& other : candidates_) {
     if (!other.sure || other.box.bottom() > box.bottom() + 0.1F * other.box.height) continue;
-    lead += other.box.height > 2.2F * std::max(box.width, box.height) ? 1 : -1;
+    lead += other.box.height > 2.2F * box.longer_side() ? 1 : -1;
   }
   return lead > 0;
 }
 
 // What the box's past adds to the log-odds: someone who falls, or walks under the camera, is still a person.
-float Evidence::prior(const Candidate& candidate, std::span<const Person> found) {
+float Evidence::prior(const Candidate& candidate, std::span<const Detection> found) {
   if (!candidate.moved && !candidate.was_sure) return 0;
   // A second box on someone moves as they do, so only a box by itself gains.
-  const bool alone = std::ranges::none_of(found, [&](const Person& other) {
-    return other.score > candidate.detector_score &&
-           std::max(coverage(candidate.box, other.box), coverage(other.box, candidate.box)) > 0.5F;
+  const bool alone = std::ranges::none_of(found, [&](const Detection& other) {
+    return other.score > candidate.detector_score && nesting(candidate.box, other.box) > 0.5F;
   });
   return !alone ? 0 : candidate.was_sure ? 1.8F : 1;
 }
 
-float Evidence::believe(Candidate& candidate, std::span<const Person> found, bool verified) {
+float Evidence::believe(Candidate& candidate, std::span<const Detection> found, bool verified) {
   // A glint of a dozen pixels looks just like someone seen by a thermal camera.
-  const float speck = 0.7F * std::max(17 - std::max(candidate.box.width, candidate.box.height), 0.F);
+  const float speck = 0.7F * std::max(17 - candidate.box.longer_side(), 0.F);
   const float doubt = speck + (!candidate.moved && is_dwarfed(candidate.box) ? 3.F : 0.F);
   const float log_odds = candidate.log_odds + candidate.opinion - doubt;
   const float score = verified ? sigmoid(log_odds) : candidate.detector_score / (1 + doubt / 3);
-  const bool small = std::max(candidate.box.width, candidate.box.height) < small_size_;
+  const bool small = candidate.box.longer_side() < small_size_;
   candidate.sure = verified ? score >= (small ? sure_probability_if_small : sure_probability)
                             : score >= (small ? sure_score_if_small : sure_score);
   candidate.was_sure |= candidate.sure;

@@ -21,7 +21,7 @@ class Evidence {
 
   // Takes in one run's boxes, and returns the likely people among them who are new. With a `judge`, each
   // score becomes the probability of a person; without one it is only lowered, for things.
-  std::vector<Box> weigh(std::vector<Person>& found, const Judge& judge);
+  std::vector<Box> weigh(std::vector<Detection>& found, const Judge& judge);
 
   // Those who are likely to be people, and were seen a moment ago.
   std::vector<Box> recent_people() const;
@@ -46,12 +46,12 @@ class Evidence {
     double seen;
   };
 
-  std::vector<size_t> match(std::span<const Person> found);
+  std::vector<size_t> match(std::span<const Detection> found);
   bool needs_opinion(const Candidate& candidate) const;
   void ask(const Judge& judge, std::span<const size_t> chosen);
   bool is_dwarfed(const Box& box) const;
-  static float prior(const Candidate& candidate, std::span<const Person> found);
-  float believe(Candidate& candidate, std::span<const Person> found, bool verified);
+  static float prior(const Candidate& candidate, std::span<const Detection> found);
+  float believe(Candidate& candidate, std::span<const Detection> found, bool verified);
 
   float small_size_ = 0;
   double now_ = 0;

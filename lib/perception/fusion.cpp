@@ -16,7 +16,7 @@ bool is_whole(const Box& box, const Window& window, const Box& bounds) {
 }
 
 // Keeps the surest of the boxes that are around one person. `looks` numbers the look that gave each.
-std::vector<Person> suppress(std::vector<Person> people, std::span<const size_t> looks) {
+std::vector<Detection> suppress(std::vector<Detection> people, std::span<const size_t> looks) {
   std::vector<size_t> order(people.size()), kept;
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](size_t i) { return people[i].score; });
@@ -28,28 +28,30 @@ std::vector<Person> suppress(std::vector<Person> people, std::span<const size_t>
     };
     if (kept.size() < max_people && std::ranges::none_of(kept, repeats)) kept.push_back(i);
   }
-  std::vector<Person> result(kept.size());
+  std::vector<Detection> result(kept.size());
   std::ranges::transform(kept, result.begin(), [&](size_t i) { return std::move(people[i]); });
   return result;
 }
 
 }  // namespace
 
-std::vector<Person> without_duplicates(std::vector<Person> people) { return suppress(std::move(people), {}); }
+std::vector<Detection> without_duplicates(std::vector<Detection> people) {
+  return suppress(std::move(people), {});
+}
 
-std::vector<Person> fuse(std::vector<Person> overview, std::vector<CloseLook> looks, const Box& bounds,
-                         const SearchPlanner& planner) {
-  std::erase_if(overview, [&](const Person& person) {
+std::vector<Detection> fuse(std::vector<Detection> overview, std::vector<CloseLook> looks, const Box& bounds,
+                            const SearchPlanner& planner) {
+  std::erase_if(overview, [&](const Detection& person) {
     const auto shows_it = [&](const CloseLook& look) { return is_whole(person.box, look.window, bounds); };
     return planner.is_small(person.box) && std::ranges::any_of(looks, shows_it);
   });
 
-  std::vector<Person> people = overview;
+  std::vector<Detection> people = overview;
   std::vector<size_t> sources(people.size(), looks.size());
   for (size_t i = 0; i < looks.size(); ++i) {
-    for (Person& person : looks[i].people) {
+    for (Detection& person : looks[i].people) {
       const Box& box = person.box;
-      const auto is_part_of = [&](const Person& large) {
+      const auto is_part_of = [&](const Detection& large) {
         return large.score > 0.6F && large.box.area() > 4 * box.area() && coverage(box, large.box) > 0.9F;
       };
       // The two share the sizes near the limit, so that nobody falls between them.

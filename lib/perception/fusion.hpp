@@ -7,15 +7,15 @@ namespace followspot {
 // Who was found in one window, in the picture's pixels.
 struct CloseLook {
   Window window;
-  std::vector<Person> people;
+  std::vector<Detection> people;
 };
 
 // Non-maximum suppression. The surest come first.
-std::vector<Person> without_duplicates(std::vector<Person> people);
+std::vector<Detection> without_duplicates(std::vector<Detection> people);
 
 // One box for each person, from the overview's and the closer looks'. The closer looks decide about small
 // people, and the overview about large ones.
-std::vector<Person> fuse(std::vector<Person> overview, std::vector<CloseLook> looks, const Box& bounds,
-                         const SearchPlanner& planner);
+std::vector<Detection> fuse(std::vector<Detection> overview, std::vector<CloseLook> looks, const Box& bounds,
+                            const SearchPlanner& planner);
 
 }  // namespace followspot

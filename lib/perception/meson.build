@@ -2,16 +2,16 @@ needs = [inference_dep, optical_flow_dep]
 perception_dep = declare_dependency(
   link_with: static_library(
     'perception',
-    'appearance_sampler.cpp',
     'detector.cpp',
     'embedder.cpp',
     'embedding_scheduler.cpp',
     'evidence.cpp',
     'fusion.cpp',
+    'model_choice.cpp',
     'orientation.cpp',
     'packing.cpp',
     'pose_estimator.cpp',
-    'pose_finder.cpp',
+    'pose_updater.cpp',
     'region_mask.cpp',
     'search_planner.cpp',
     'spapde.cpp',

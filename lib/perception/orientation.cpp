@@ -19,10 +19,10 @@ int turns_of(const Pose& pose, int before) {
              : int(std::lround(quarters) + 4) % 4;
 }
 
-void SideKeeper::repair(Pose& pose, const Pose& expected, const Box& box) {
+void SideKeeper::repair(Pose& pose, const Pose& expected, const Box& box, const JointLayout& layout) {
   constexpr int patience = 2;
   constexpr std::array<std::pair<int, int>, 2> halves{
-      {{joint::left_shoulder, joint::left_hip}, {joint::left_hip, joint_count}}};
+      {{joint::left_shoulder, joint::left_hip}, {joint::left_hip, coco_joint_count}}};
   for (size_t half = 0; half < halves.size(); ++half) {
     const auto [first, end] = halves[half];
     float as_given = 0, swapped = 0;
@@ -33,9 +33,12 @@ void SideKeeper::repair(Pose& pose, const Pose& expected, const Box& box) {
       swapped += length(pose[i].point() - other.point());
     }
     // Limbs that pass each other are close together, and there a swap proves nothing.
-    const bool flipped = as_given > 2 * swapped + 0.25F * std::max(box.width, box.height);
+    const bool flipped = as_given > 2 * swapped + 0.25F * box.longer_side();
     swaps_[half] = flipped && swaps_[half] < patience ? swaps_[half] + 1 : 0;
-    for (int i = first; i < end && swaps_[half] > 0; i += 2) std::swap(pose[i], pose[i + 1]);
+    for (int i = 0; i < layout.size() && swaps_[half] > 0; ++i) {
+      const bool in_half = layout.anchor(i) >= first && layout.anchor(i) < end;
+      if (in_half && i < layout.opposite(i)) std::swap(pose[i], pose[layout.opposite(i)]);
+    }
   }
 }
 

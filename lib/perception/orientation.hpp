@@ -13,7 +13,7 @@ int turns_of(const Pose& pose, int before);
 class SideKeeper {
  public:
   // `expected` is the last pose, carried into this picture. If the network insists, it is believed.
-  void repair(Pose& pose, const Pose& expected, const Box& box);
+  void repair(Pose& pose, const Pose& expected, const Box& box, const JointLayout& layout = {});
 
  private:
   std::array<int, 2> swaps_{};  // in a row, of the upper body and of the legs

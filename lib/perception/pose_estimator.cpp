@@ -1,6 +1,7 @@
 #include "perception/pose_estimator.hpp"
 
 #include "core/heatmaps.hpp"
+#include "image/sampler.hpp"
 
 namespace followspot {
 namespace {
@@ -30,9 +31,9 @@ Joint simcc_peak(std::span<const float> across, std::span<const float> down) {
   return {x.x, y.x, std::min(x.confidence, y.confidence)};
 }
 
-bool is_per_joint(const Array& output, size_t dimensions, size_t people) {
+bool is_per_joint(const Array& output, size_t dimensions, size_t people, int joints) {
   return output.shape.size() == dimensions && size_t(output.shape[0]) == people &&
-         output.shape[1] == joint_count && !output.values.empty();
+         output.shape[1] == joints && !output.values.empty();
 }
 
 // A crop, in coordinates that are turned so that the person is upright.
@@ -57,7 +58,7 @@ struct UprightCrop {
 
 PoseEstimator::PoseEstimator(Model model, Device device) : network_(std::move(model), device) {
   uint8_t black = 0;
-  Person nobody{.box = {0, 0, 1, 1}};
+  Detection nobody{.box = {0, 0, 1, 1}};
   estimate(Picture::packed(&black, 1, 1, 1, 1), std::array{PoseRequest{&nobody}});
 }
 
@@ -76,22 +77,24 @@ void PoseEstimator::estimate(const View& view, std::span<const PoseRequest> requ
       network_.run(int(crops.size()), m.width, m.height,
                    [&](int item, std::span<float> planes) { crops[item].sample(view, m, planes); });
 
+  const int joints = m.layout.size();
   const bool simcc = m.family == Family::simcc;
   const Array &first = outputs.front(), &last = outputs.back();
-  if (!simcc && !is_per_joint(first, 4, requests.size()))
-    network_.refuse(outputs, "the output [people, 17, height, width]");
-  if (simcc &&
-      !(outputs.size() == 2 && is_per_joint(first, 3, requests.size()) &&
-        is_per_joint(last, 3, requests.size()) && first.shape[2] * m.height == last.shape[2] * m.width)) {
-    network_.refuse(outputs, "the outputs [people, 17, k * width] and [people, 17, k * height]");
+  if (!simcc && !is_per_joint(first, 4, requests.size(), joints))
+    network_.refuse(outputs, std::format("the output [people, {}, height, width]", joints));
+  if (simcc && !(outputs.size() == 2 && is_per_joint(first, 3, requests.size(), joints) &&
+                 is_per_joint(last, 3, requests.size(), joints) &&
+                 first.shape[2] * m.height == last.shape[2] * m.width)) {
+    network_.refuse(
+        outputs, std::format("the outputs [people, {0}, k * width] and [people, {0}, k * height]", joints));
   }
   const int width = int(first.shape.back()), height = int(simcc ? last.shape[2] : first.shape[2]);
   const Affine input_from_peak = Affine::translation({m.peak_offset, m.peak_offset}) *
                                  Affine::scaling(float(m.width) / width, float(m.height) / height);
 
   for (int i = 0; i < std::ssize(requests); ++i) {
-    Pose peaks;
-    for (int j = 0; j < joint_count; ++j) {
+    Pose peaks(joints);
+    for (int j = 0; j < joints; ++j) {
       const auto part = [&](const Array& output, size_t size) {
         return output.item(i).subspan(j * size, size);
       };
@@ -101,7 +104,7 @@ void PoseEstimator::estimate(const View& view, std::span<const PoseRequest> requ
         throw Error("{} gives values that are not numbers", m.file);
       peaks[j].confidence = std::clamp(peaks[j].confidence * m.score_gain, 0.F, 1.F);
     }
-    Person& person = *requests[i].person;
+    Detection& person = *requests[i].person;
     const Affine view_from_peak = crops[i].view_from_upright *
                                   Affine::between({0, 0, float(m.width), float(m.height)}, crops[i].region) *
                                   input_from_peak;
@@ -109,8 +112,9 @@ void PoseEstimator::estimate(const View& view, std::span<const PoseRequest> requ
     if (simcc) {
       draw_heatmaps(person, crops[i].view_from_upright(crops[i].region));
     } else {
+      const auto coco_maps = first.item(i).first(size_t{coco_joint_count} * width * height);
       person.heatmaps =
-          std::make_shared<Heatmaps>(width, height, std::vector(first.item(i).begin(), first.item(i).end()));
+          std::make_shared<Heatmaps>(width, height, std::vector(coco_maps.begin(), coco_maps.end()));
       person.frame_from_heatmap = view_from_peak * Affine::translation({-0.5F, -0.5F});
     }
   }

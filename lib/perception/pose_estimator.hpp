@@ -1,13 +1,14 @@
 #pragma once
 
 #include "core/frame.hpp"
-#include "core/workers.hpp"
+#include "followspot/picture.hpp"
 #include "inference/network.hpp"
+#include "inference/scheduler.hpp"
 
 namespace followspot {
 
 struct PoseRequest {
-  Person* person;
+  Detection* person;
   int turns = 0;  // quarter turns clockwise from upright; the crop is turned back by as many
 };
 

@@ -3,10 +3,10 @@
 #include <array>
 #include <string_view>
 
-namespace followspot {
+#include "followspot/finder.hpp"
 
-// The trade between speed and accuracy.
-enum class Quality { fast, balanced, best };
+// What each Quality means.
+namespace followspot {
 
 // The hub's large models, which Quality::best uses where no other is asked for.
 inline constexpr std::string_view best_detector = "yolox-m", best_pose = "rtmpose-m";

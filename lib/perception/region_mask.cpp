@@ -2,7 +2,7 @@
 
 namespace followspot {
 
-RegionMask::RegionMask(const RegionMaskOptions& options)
+RegionMask::RegionMask(const FinderOptions& options)
     : region_(parse_polygons(options.region)),
       exclude_(parse_polygons(options.exclude)),
       min_height_(options.min_height) {}

@@ -13,8 +13,6 @@ constexpr float least_margin = 16;  // around a person, for context and for thei
 
 constexpr float most_sweep = 2.5F;  // overviews in one run, so that the start of a shot makes no long stall
 
-float size_of(const Box& box) { return std::max(box.width, box.height); }
-
 // Where tiles of that side begin, so that they cover the length and overlap evenly.
 std::vector<float> tile_starts(float length, float side, float overlap) {
   const int steps = std::max(0, int(std::ceil((length - side) / (side - overlap))));
@@ -47,9 +45,9 @@ SearchPlanner::SearchPlanner(const Box& bounds, float overview_scale, const Pixe
 float SearchPlanner::small_size() const { return least_size / overview_scale_; }
 
 int SearchPlanner::level_for(const Box& box) const {
-  if (size_of(box) >= small_size()) return 0;
+  if (box.longer_side() >= small_size()) return 0;
   int level = 0;
-  while (level < levels_ && size_of(box) * scale_of(level) < ample_size) ++level;
+  while (level < levels_ && box.longer_side() * scale_of(level) < ample_size) ++level;
   return level;
 }
 
@@ -72,7 +70,7 @@ std::vector<Window> SearchPlanner::follow(std::span<const Box> people) const {
   std::vector<Window> windows;
   for (const Box& box : people) {
     const int level = level_for(box);
-    const float scale = scale_of(level), margin = std::max(0.5F * size_of(box), least_margin / scale);
+    const float scale = scale_of(level), margin = std::max(0.5F * box.longer_side(), least_margin / scale);
     const Box region = intersection(grown(box, margin), bounds_);
     if (level > 0 && region.area() > 0) windows.push_back({region, scale});
   }
@@ -95,12 +93,13 @@ float SearchPlanner::interest(Tile& tile, const Clues& clues) const {
     const int level = level_for(person);
     crowded |= level >= tile.level && grown(region, region.height / 2).contains(person.centre());
     // People are about as large as others whose feet are as low in the picture, and larger below.
-    too_near |= size_of(person) * tile.window.scale > 4 * least_size && person.bottom() < region.centre().y;
+    too_near |=
+        person.longer_side() * tile.window.scale > 4 * least_size && person.bottom() < region.centre().y;
   }
   tile.crowding = std::max(float(crowded), 0.99F * tile.crowding);
 
   float hinted = 0;
-  for (const Person& hint : clues.hints) {
+  for (const Detection& hint : clues.hints) {
     if (level_for(hint.box) >= tile.level && region.contains(hint.box.centre()))
       hinted = std::max(hinted, hint.score);
   }
@@ -114,7 +113,7 @@ std::vector<Window> SearchPlanner::sweep(const Clues& clues, std::span<const Win
   std::vector<Point> unexplained;
   std::ranges::copy_if(clues.motion, std::back_inserter(unexplained), [&](Point point) {
     return std::ranges::none_of(
-        clues.people, [&](const Box& box) { return grown(box, 0.2F * size_of(box)).contains(point); });
+        clues.people, [&](const Box& box) { return grown(box, 0.2F * box.longer_side()).contains(point); });
   });
   std::vector<Tile*> stalest;
   for (Tile& tile : tiles_) {

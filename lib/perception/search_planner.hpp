@@ -10,9 +10,9 @@ namespace followspot {
 
 // What suggests where people are in one picture.
 struct Clues {
-  std::span<const Box> people;    // who is there, or was a moment ago
-  std::span<const Person> hints;  // boxes of the overview and the last closer looks, down to the faintest
-  std::span<const Point> motion;  // where the picture has changed
+  std::span<const Box> people;       // who is there, or was a moment ago
+  std::span<const Detection> hints;  // boxes of the overview and the last closer looks, down to the faintest
+  std::span<const Point> motion;     // where the picture has changed
 };
 
 // Chooses where the detector looks more closely than its overview of the whole picture, in one shot.

@@ -32,7 +32,7 @@ SpapdeNorm::SpapdeNorm(int channels, int hidden)
       running_mean(register_buffer("running_mean", at::zeros(channels))),
       running_var(register_buffer("running_var", at::ones(channels))) {
   if (hidden == 0) return;
-  shared = register_module("shared", nn::Conv2d(nn::Conv2dOptions(joint_count, hidden, 3).padding(1)));
+  shared = register_module("shared", nn::Conv2d(nn::Conv2dOptions(coco_joint_count, hidden, 3).padding(1)));
   modulation = register_module(
       "modulation", nn::Conv2d(nn::Conv2dOptions(hidden, 2L * channels, 3).padding(1).bias(false)));
   const torch::NoGradGuard no_gradients;

@@ -20,12 +20,13 @@ std::vector<Tracklet> TrackletLinker::follow(const View& view, double seconds,
     Tracklet& tracklet = moved.emplace_back(Tracklet{
         .person = old.person, .drift = old.drift, .lost = true, .turns = old.turns, .sides = old.sides});
     Person& person = tracklet.person;
-    transform(person, Affine::translation(old.velocity * float(std::min(seconds, 0.5))) * now_from_before);
+    transform(person, Affine::translation(old.velocity.shift(seconds, 0.5)) * now_from_before);
     if (old.patch.pixels.empty()) continue;
 
     // The new patch keeps the old one's size and place around the person.
     tracklet.patch = Patch(view, Affine::between(old.person.box, person.box)(old.patch.region));
-    const std::optional<FlowedPose> flowed = flow_joints(*old.person.pose, old.patch, tracklet.patch);
+    const std::optional<FlowedPose> flowed =
+        flow_joints(*old.person.pose, old.patch, tracklet.patch, layout_);
     if (!flowed) continue;
     transform(person, Affine::translation(body_shift(*person.pose, flowed->pose).value_or(Point{})));
     person.pose = flowed->pose;
@@ -61,15 +62,21 @@ void TrackletLinker::link(std::vector<Person>& detections, const std::vector<Tra
 
 void TrackletLinker::remember(std::vector<Tracklet> tracklets, double seconds,
                               const Affine& now_from_before) {
-  const auto renewal = float(1 - std::exp(-seconds / 0.15));
   for (Tracklet& tracklet : tracklets) {
     const auto old = std::ranges::find(tracklets_, tracklet_number(tracklet), tracklet_number);
     if (old == tracklets_.end()) continue;
-    const Point measured =
-        (tracklet.person.box.centre() - now_from_before(old->person.box.centre())) * float(1 / seconds);
-    tracklet.velocity = old->velocity + (measured - old->velocity) * renewal;
+    tracklet.velocity = old->velocity;
+    tracklet.velocity.add(tracklet.person.box.centre() - now_from_before(old->person.box.centre()), seconds,
+                          0.15);
   }
   tracklets_ = std::move(tracklets);
+}
+
+void TrackletLinker::take_patches(const View& view) {
+  for (Tracklet& tracklet : tracklets_) {
+    if (tracklet.person.pose && tracklet.patch.pixels.empty())
+      tracklet.patch = Patch(view, Patch::around(tracklet.person.box));
+  }
 }
 
 }  // namespace followspot

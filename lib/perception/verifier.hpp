@@ -1,5 +1,6 @@
 #pragma once
 
+#include "followspot/picture.hpp"
 #include "inference/network.hpp"
 
 namespace followspot {

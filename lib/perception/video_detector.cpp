@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "core/workers.hpp"
+#include "inference/scheduler.hpp"
 #include "perception/fusion.hpp"
 
 namespace followspot {
@@ -20,7 +20,7 @@ VideoDetector::VideoDetector(const Catalogue& catalogue, Model model, Device dev
     verifier_.emplace(catalogue.find(Role::verifier, name), device);
 }
 
-std::vector<Person> VideoDetector::overview(const View& view, float threshold) const {
+std::vector<Detection> VideoDetector::overview(const View& view, float threshold) const {
   return detector_.detect(view, std::min(threshold, least_hint));
 }
 
@@ -35,13 +35,14 @@ void VideoDetector::advance(double seconds, const CameraChange& change) {
   motion_ = change.moving;
 }
 
-std::vector<Person> VideoDetector::complete(const View& view, std::vector<Person> overview, float threshold) {
+std::vector<Detection> VideoDetector::complete(const View& view, std::vector<Detection> overview,
+                                               float threshold) {
   if (!planner_) {
     planner_.emplace(view.bounds(), detector_.overview_scale(view), budget_, detector_.limits());
     // With a margin, for those whom the overview and the closer looks share.
     evidence_.set_small_size(1.25F * planner_->small_size());
   }
-  std::vector<Person> found = look_closer(view, std::move(overview), threshold);
+  std::vector<Detection> found = look_closer(view, std::move(overview), threshold);
 
   Evidence::Judge judge;
   if (verifier_) judge = [&](std::span<const Box> boxes) { return verifier_->judge(view, boxes); };
@@ -49,15 +50,15 @@ std::vector<Person> VideoDetector::complete(const View& view, std::vector<Person
   planner_->reward(
       int(std::ranges::count_if(newcomers, [&](const Box& box) { return planner_->is_small(box); })));
 
-  std::erase_if(found, [&](const Person& person) { return person.score < threshold; });
-  std::ranges::stable_sort(found, std::greater(), &Person::score);
+  std::erase_if(found, [&](const Detection& person) { return person.score < threshold; });
+  std::ranges::stable_sort(found, std::greater(), &Detection::score);
   return found;
 }
 
-std::vector<Person> VideoDetector::look_closer(const View& view, std::vector<Person> overview,
-                                               float threshold) {
+std::vector<Detection> VideoDetector::look_closer(const View& view, std::vector<Detection> overview,
+                                                  float threshold) {
   std::vector<Box> people = evidence_.recent_people();
-  for (const Person& person : overview) {
+  for (const Detection& person : overview) {
     if (person.score >= least_sighting) people.push_back(person.box);
   }
   hints_.insert(hints_.end(), overview.begin(), overview.end());
@@ -71,11 +72,11 @@ std::vector<Person> VideoDetector::look_closer(const View& view, std::vector<Per
         [&, i] { results[i] = detector_.detect(view, mosaics[i], std::min(threshold, least_hint)); });
   run_on_workers(jobs);
 
-  const auto is_faint = [&](const Person& person) { return person.score < threshold; };
+  const auto is_faint = [&](const Detection& person) { return person.score < threshold; };
   hints_.clear();
   std::vector<CloseLook> looks;
   for (CloseLook& look : results | std::views::join) {
-    std::ranges::copy_if(look.people, std::back_inserter(hints_), [&](const Person& person) {
+    std::ranges::copy_if(look.people, std::back_inserter(hints_), [&](const Detection& person) {
       return person.score < least_sighting && planner_->is_small(person.box, look.window.scale);
     });
     std::erase_if(look.people, is_faint);

@@ -17,12 +17,12 @@ class VideoDetector {
   const Detector& detector() const { return detector_; }
 
   // Depends on no other picture, so any thread may run it ahead.
-  std::vector<Person> overview(const View& view, float threshold) const;
+  std::vector<Detection> overview(const View& view, float threshold) const;
 
   // These are called in the pictures' order: the first for each, and the second for those with an overview.
   void advance(double seconds, const CameraChange& change);
   // Those whose score reaches `threshold`, the surest first.
-  std::vector<Person> complete(const View& view, std::vector<Person> overview, float threshold);
+  std::vector<Detection> complete(const View& view, std::vector<Detection> overview, float threshold);
 
   std::vector<int> turns_of(const Box& box) const { return evidence_.turns_of(box); }
 
@@ -30,7 +30,7 @@ class VideoDetector {
   void restart();
 
  private:
-  std::vector<Person> look_closer(const View& view, std::vector<Person> overview, float threshold);
+  std::vector<Detection> look_closer(const View& view, std::vector<Detection> overview, float threshold);
 
   PixelBudget budget_;
   Detector detector_;
@@ -39,7 +39,8 @@ class VideoDetector {
   std::optional<SearchPlanner> planner_;  // made for the shot's first picture
   Evidence evidence_;
   std::vector<Point> motion_;
-  std::vector<Person> hints_;  // faint boxes of the last closer looks, which a closer one still might confirm
+  std::vector<Detection>
+      hints_;  // faint boxes of the last closer looks, which a closer one still might confirm
 };
 
 }  // namespace followspot

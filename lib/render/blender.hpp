@@ -1,6 +1,6 @@
 #pragma once
 
-#include "image/picture.hpp"
+#include "followspot/picture.hpp"
 #include "render/band.hpp"
 
 namespace followspot {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "image/picture.hpp"
+#include "followspot/picture.hpp"
 
 namespace followspot {
 namespace {

@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/affine.hpp"
+#include "core/box.hpp"
 #include "render/colour.hpp"
 
 // Graphics as a list of shapes, in the coordinates of the view: upright, with square pixels.

@@ -7,7 +7,7 @@ namespace followspot {
 void draw_heat(const Person& person, const Box& clip, Drawing& drawing) {
   const Heatmaps& maps = *person.heatmaps;
   std::vector<float> strongest(size_t(maps.width) * maps.height);
-  for (int joint = 0; joint < joint_count; ++joint) {
+  for (int joint = 0; joint < coco_joint_count; ++joint) {
     const float* map = &maps.values[joint * strongest.size()];
     for (size_t i = 0; i < strongest.size(); ++i) strongest[i] = std::max(strongest[i], map[i]);
   }

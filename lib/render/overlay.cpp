@@ -69,7 +69,7 @@ class Overlay::Pass {
       state.presence = 1;
       state.colour = Colour::from_argb(
           style_.colour ? style_.colour : overlay_.palette_.argb_of(person.id, person.name, tile_));
-      state.graphics.observe(person, overlay_.now_, step);
+      state.graphics.observe(person, frame_.layout, overlay_.now_, step);
       step.fade(state.light, person.picked, spotlight_fade, spotlight_fade);
       visible_.push_back({&person, &state, step});
     }

@@ -36,7 +36,7 @@ float joint_prominence(const Pen& pen) { return smoothstep(1.2F, 2, pen.radius);
 
 }  // namespace
 
-void PersonGraphics::observe(const Person& person, double now, Step step) {
+void PersonGraphics::observe(const Person& person, const JointLayout& layout, double now, Step step) {
   const bool first = !std::exchange(seen_, true);
   const Step placing = first ? Step{} : step;
   const Point moved = person.box.centre() - std::exchange(box_, person.box).centre();
@@ -46,18 +46,20 @@ void PersonGraphics::observe(const Person& person, double now, Step step) {
   if (trail_.empty() || now - trail_.back().time >= footprint_interval) trail_.push_back({feet_, now});
 
   has_pose_ = person.pose && mean_confidence(*person.pose) > 0;
-  observe_joints(person.pose.value_or(Pose{}), moved, step);
+  layout_ = layout;
+  joints_.resize(layout.size());
+  observe_joints(person.pose, moved, step);
   observe_head(head_.opacity > faintest ? step : Step{});
   const Point top{box_.centre().x, box_.y}, head = nearest_in(box_, head_.point);
   const Point over_head{head.x, std::min(top.y, head.y - head_radius_)};
   placing.follow(crown_, top + (over_head - top) * head_.opacity, 0.025F * size());
 }
 
-void PersonGraphics::observe_joints(const Pose& pose, Point moved, Step step) {
-  for (int i = 0; i < joint_count; ++i) {
+void PersonGraphics::observe_joints(const std::optional<Pose>& pose, Point moved, Step step) {
+  for (int i = 0; i < layout_.size(); ++i) {
     Mark& mark = joints_[i];
-    const float opacity = smoothstep(doubtful, certain, pose[i].confidence);
-    mark.point = opacity > 0 ? pose[i].point() : mark.point + moved;
+    const float opacity = pose ? smoothstep(doubtful, certain, (*pose)[i].confidence) : 0;
+    mark.point = opacity > 0 ? (*pose)[i].point() : mark.point + moved;
     step.ease(mark.opacity, opacity, opacity > mark.opacity ? 0.06F : 0.12F);
   }
 }
@@ -102,10 +104,12 @@ Figure PersonGraphics::skeleton(const Pen& pen) const {
     add(figure, {joints_[a].point, joints_[b].point, pen.radius, between(a, b).opacity});
   }
   if (const float prominence = joint_prominence(pen); prominence > 0) {
-    for (const auto& [point, opacity] : std::span(joints_).subspan(left_shoulder)) {
+    for (const auto& [point, opacity] : body_joints()) {
       add(figure, {point, point, pen.radius * (1 + 0.8F * prominence), opacity});
     }
   }
+
+  add_extra_joints(figure, pen);
 
   const float thin = std::max(0.7F * pen.radius, std::min(pen.radius, 1.F));
   add(figure, {head_.point, head_.point, thin, head_.opacity, 0, head_radius_});
@@ -118,9 +122,22 @@ Figure PersonGraphics::skeleton(const Pen& pen) const {
   return figure;
 }
 
+// Fingers, toes and the points of a face lie close together, so they get a fine pen.
+void PersonGraphics::add_extra_joints(Figure& figure, const Pen& pen) const {
+  const float fine = std::max(0.35F * pen.radius, std::min(pen.radius, 1.F));
+  for (const auto& [a, b] : layout_.extra_limbs())
+    add(figure, {joints_[a].point, joints_[b].point, fine, between(a, b).opacity});
+  for (const auto& [point, opacity] : std::span(joints_).subspan(coco_joint_count))
+    add(figure, {point, point, fine, opacity});
+}
+
+std::span<const PersonGraphics::Mark> PersonGraphics::body_joints() const {
+  return std::span(joints_).first(coco_joint_count).subspan(left_shoulder);
+}
+
 Figure PersonGraphics::joints(const Pen& pen) const {
   Figure figure{.colour = white.faded(pen.colour.alpha)};
-  for (const auto& [point, opacity] : std::span(joints_).subspan(left_shoulder)) {
+  for (const auto& [point, opacity] : body_joints()) {
     add(figure, {point, point, 0.95F * pen.radius, opacity * joint_prominence(pen)});
   }
   return figure;

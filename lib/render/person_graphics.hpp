@@ -21,7 +21,7 @@ struct Pen {
 class PersonGraphics {
  public:
   // `person` is in the view's coordinates, and `now` in seconds.
-  void observe(const Person& person, double now, Step step);
+  void observe(const Person& person, const JointLayout& layout, double now, Step step);
   // Keeps the trail on the ground while the camera moves, and drops what is older than `since`.
   void age_trail(const Affine& now_from_before, double since);
 
@@ -51,14 +51,18 @@ class PersonGraphics {
     double time;
   };
 
-  void observe_joints(const Pose& pose, Point moved, Step step);
+  void observe_joints(const std::optional<Pose>& pose, Point moved, Step step);
   void observe_head(Step step);
+  void add_extra_joints(Figure& figure, const Pen& pen) const;
+  // COCO's joints from the shoulders down.
+  std::span<const Mark> body_joints() const;
   Mark between(int first, int second) const;
 
   bool seen_ = false, has_pose_ = false;
   Box box_;
   Point centre_, sides_, crown_, feet_;
-  std::array<Mark, joint_count> joints_{};
+  JointLayout layout_;
+  std::vector<Mark> joints_;  // one for each of the layout's
   Mark head_;
   float head_radius_ = 0;
   std::deque<Footprint> trail_;  // oldest first

@@ -4,10 +4,6 @@
 
 namespace followspot {
 
-Box Motion::after(double seconds, double persistence) const {
-  return Affine::translation(velocity * float(-persistence * std::expm1(-seconds / persistence)))(box);
-}
-
 void History::add(const Observation& observation) {
   constexpr double span = 2.5, finest_step = 0.025;
   constexpr size_t fewest = 4;

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "core/affine.hpp"
+#include "core/motion.hpp"
 
 namespace followspot {
 
@@ -11,15 +11,6 @@ struct Observation {
   Box box;
   float score = 0;
   Point swept;  // how far the crowd has moved since
-};
-
-// A straight line through recent observations.
-struct Motion {
-  Box box;         // at the last of them
-  Point velocity;  // in pixels a second
-
-  // People do not keep their course for long, so the step fades over `persistence` seconds.
-  Box after(double seconds, double persistence) const;
 };
 
 // The last few seconds of a track's boxes, in the present picture's coordinates.
@@ -32,7 +23,8 @@ class History {
   const Observation& last() const { return observations_.front(); }
   // The newest that is at least this much older than the last, or else the oldest.
   const Observation& before(double seconds) const;
-  // By least squares, with weights that fade over `seconds`.
+  // The straight line through the observations, with its box at the last of them. It is fitted by least
+  // squares, with weights that fade over `seconds`.
   Motion motion(double seconds) const { return fit(seconds, 0); }
   // The long-term course, as seen by a camera that moves with the crowd.
   Motion motion_in_crowd() const { return fit(0.8, 1); }

@@ -9,22 +9,22 @@ namespace {
 
 constexpr double longest_gap = 2;  // in seconds; beyond it a straight line is a poor guess
 
-Person* find_tracklet(Frame& frame, uint64_t tracklet) {
-  const auto found = std::ranges::find(frame.people, tracklet, &Person::tracklet);
+Person* find_track(Frame& frame, uint64_t track) {
+  const auto found = std::ranges::find(frame.people, track, &Person::track);
   return found == frame.people.end() ? nullptr : &*found;
 }
 
 }  // namespace
 
-void Lookahead::add(Frame frame, double now) {
+void Lookahead::add(Frame frame, double now, TrackStore& store) {
   for (const Person& person : frame.people) {
     if (delay_ == 0 || person.predicted) continue;
-    const Sighting sighting{person, now};
-    const auto last = last_seen_.find(person.tracklet);
-    if (last != last_seen_.end() && person.id) mend(last->second, sighting);
-    last_seen_.insert_or_assign(person.tracklet, sighting);
+    std::optional<Sighting>& last = store.at(person.track).last_reported;
+    Sighting sighting{person, now};
+    if (last && person.id && last_time_ - last->time <= longest_gap) mend(*last, sighting);
+    last = std::move(sighting);
   }
-  std::erase_if(last_seen_, [&](const auto& entry) { return now - entry.second.time > longest_gap; });
+  last_time_ = now;
   held_.push_back({std::move(frame), now});
 }
 
@@ -32,22 +32,20 @@ void Lookahead::mend(const Sighting& from, const Sighting& to) {
   for (auto& [frame, time] : held_ | std::views::reverse) {
     if (time <= from.time && from.person.id == to.person.id) break;
     // Someone who has come back may have been predicted elsewhere, under the same id.
-    const bool present = find_tracklet(frame, to.person.tracklet);
+    const bool present = find_track(frame, to.person.track);
     const auto is_stand_in = [&](const Person& other) {
-      return other.id == to.person.id && other.tracklet != to.person.tracklet;
+      return other.id == to.person.id && other.track != to.person.track;
     };
     if (present || time > from.time) std::erase_if(frame.people, is_stand_in);
-    Person* person = find_tracklet(frame, to.person.tracklet);
+    Person* person = find_track(frame, to.person.track);
     if (time <= from.time) {
       if (person) person->id = to.person.id;
       continue;
     }
     const auto t = float((time - from.time) / (to.time - from.time));
-    Person between{.box = lerp(from.person.box, to.person.box, t),
-                   .score = std::min(from.person.score, to.person.score),
-                   .tracklet = to.person.tracklet,
-                   .id = to.person.id,
-                   .predicted = true};
+    Person between{{lerp(from.person.box, to.person.box, t), std::min(from.person.score, to.person.score)},
+                   {.id = to.person.id},
+                   {.track = to.person.track, .predicted = true}};
     if (from.person.pose && to.person.pose) {
       between.pose = lerp(*from.person.pose, *to.person.pose, t);
       fade(*between.pose, std::min(time - from.time, to.time - time));

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <deque>
-#include <map>
 
-#include "core/frame.hpp"
+#include "identity/track_store.hpp"
 
 namespace followspot {
 
@@ -13,27 +12,24 @@ class Lookahead {
  public:
   explicit Lookahead(Time delay) : delay_(to_seconds(delay)) {}
 
-  // `now` is in seconds and rises. People are known by their tracklet.
-  void add(Frame frame, double now);
+  // `now` is in seconds and rises. The store has the tracks of the frame's people.
+  void add(Frame frame, double now, TrackStore& store);
 
   // The oldest frame, once the delay has passed or if it is `forced` out.
   std::optional<Frame> take(bool forced = false);
+  void clear() { held_.clear(); }
 
  private:
   struct Held {
     Frame frame;
     double time;
   };
-  struct Sighting {
-    Person person;
-    double time;
-  };
 
   void mend(const Sighting& from, const Sighting& to);
 
   double delay_;
+  double last_time_ = 0;  // of the last frame that was added
   std::deque<Held> held_;
-  std::map<uint64_t, Sighting> last_seen_;
 };
 
 }  // namespace followspot

@@ -6,7 +6,6 @@ tracking_dep = declare_dependency(
     'lookahead.cpp',
     'smoothing.cpp',
     'track_set.cpp',
-    'tracker.cpp',
     dependencies: needs,
   ),
   dependencies: needs,

@@ -5,7 +5,7 @@ namespace followspot {
 Pose smooth(const Pose& before, const Pose& measured, const Box& box, Point drift, double seconds,
             float strength) {
   if (strength <= 0) return measured;
-  const float size = std::max({box.width, box.height, 1.F});
+  const float size = std::max(box.longer_side(), 1.F);
   const float noise = 0.06F * strength * size;
   const auto least_gain = float(1 - std::exp(-seconds / (0.5 * strength)));
   const auto confidence_gain = float(1 - std::exp(-seconds / (0.1 * strength)));
@@ -14,8 +14,8 @@ Pose smooth(const Pose& before, const Pose& measured, const Box& box, Point drif
   const float speed = length(drift) / float(seconds) / size;
   drift = drift * std::clamp(speed / 0.15F - 0.5F, 0.F, 1.F);
 
-  Pose result;
-  for (int i = 0; i < joint_count; ++i) {
+  Pose result(measured.size());
+  for (int i = 0; i < measured.size(); ++i) {
     const Point expected = before[i].point() + drift, error = measured[i].point() - expected;
     const float surprise = std::min(length(error) / noise, 1.F);
     const Point point = expected + error * std::lerp(least_gain, 1.F, surprise * surprise * surprise);

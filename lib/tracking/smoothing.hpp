@@ -13,7 +13,7 @@ Pose smooth(const Pose& before, const Pose& measured, const Box& box, Point drif
 // A miss this short is always bridged, and does not show.
 inline constexpr double blink_seconds = 0.11;
 
-// The joints of someone who stays hidden are a guess, and soon say so.
+// Lowers the confidence of joints that have not been seen for a while, since their places are a guess.
 void fade(Pose& pose, double seconds_unseen);
 
 }  // namespace followspot

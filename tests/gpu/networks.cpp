@@ -61,7 +61,7 @@ struct Transcript {
       Graph& graph = graphs.emplace_back();
       const Graph::Part whole = graph.add(input, network->config());
       const Answers& answer = answers.emplace_back(eager.answer(graph));
-      tracks.finish(decide(input, graph, whole, answer, choose_edges(input, graph, whole, answer, {}), {}));
+      tracks.finish(decide(input, graph, whole, answer, choose_edges(input, graph, whole, answer)));
     }
   }
 
@@ -113,7 +113,7 @@ struct Crops {
 
   Crops(int people, int height)
       : pixels(at::upsample_bilinear2d(at::rand({people, 3, 12, 6}), {height, height / 2}, false)),
-        joints(at::rand({people, joint_count, 3})) {}
+        joints(at::rand({people, coco_joint_count, 3})) {}
 
   // Of unit length, and on the host.
   at::Tensor embeddings(const Deployed<Spapde>& network) const {

@@ -5,7 +5,7 @@
 #include "gpu/check.hpp"
 #include "tracking/deepsort/skeleton_associator.hpp"
 #include "tracking/gated/gated_associator.hpp"
-#include "tracking/tracker.hpp"
+#include "tracking/track_set.hpp"
 
 namespace followspot {
 namespace {
@@ -16,7 +16,7 @@ constexpr Device processor{Device::cpu};
 
 template <Padding Choice>
 std::unique_ptr<Associator> gated(Device device) {
-  return std::make_unique<GatedAssociator>(builtin("gated-tracker"), device, GatedOptions{}, Choice);
+  return std::make_unique<GatedAssociator>(builtin("gated-tracker"), device, Choice);
 }
 
 std::unique_ptr<Associator> skeleton(Device device) {
@@ -33,6 +33,15 @@ struct Kind {
 constexpr std::array kinds{Kind{"gated, eager", gated<Padding::never>, gated<Padding::never>},
                            Kind{"gated, graphs", gated<Padding::always>, gated<Padding::never>},
                            Kind{"skeleton", skeleton, skeleton}};
+
+// A Tracker would choose its own associator.
+Frames track_with(Associator& associator, const Frames& scene) {
+  TrackSet tracks;
+  Frames tracked;
+  for (const Frame& frame : scene)
+    tracked.push_back(tracks.finish(associator.associate(tracks.begin(frame))));
+  return tracked;
+}
 
 struct Difference {
   size_t people = 0, other_ids = 0;
@@ -61,13 +70,11 @@ struct Difference {
 
 // The median frame, once the tracks are confirmed, and the slowest of all.
 std::string frame_time(Associator& associator, const Frames& scene) {
-  Tracker tracker(associator, {});
+  TrackSet tracks;
   std::vector<double> times;
   for (Frame frame : scene) {
-    times.push_back(milliseconds([&] {
-      tracker.add(std::move(frame));
-      tracker.take();
-    }));
+    times.push_back(
+        milliseconds([&] { tracks.finish(associator.associate(tracks.begin(std::move(frame)))); }));
   }
   return std::format("{:7.3f} ({:4.0f})", median({times.begin() + 4, times.end()}), std::ranges::max(times));
 }
@@ -81,8 +88,7 @@ void compare_trackers(Device device) {
       const std::string what = std::format("{}, {}", kind.name, scene_name);
       attempt(what, [&] {
         Difference difference;
-        difference.add(track_all(*kind.reference(processor), {}, scene),
-                       track_all(*kind.make(device), {}, scene));
+        difference.add(track_with(*kind.reference(processor), scene), track_with(*kind.make(device), scene));
         difference.report(what);
       });
     }
@@ -93,11 +99,11 @@ void compare_trackers(Device device) {
 void compare_streams(Device device) {
   constexpr int streams = 36;
   const Frames scene = changing_crowd(40, 45);
-  const Frames expected = track_all(*gated<Padding::never>(processor), {}, scene);
+  const Frames expected = track_with(*gated<Padding::never>(processor), scene);
   std::vector<std::future<Frames>> results(streams);
   for (std::future<Frames>& result : results)
     result =
-        std::async(std::launch::async, [&] { return track_all(*gated<Padding::always>(device), {}, scene); });
+        std::async(std::launch::async, [&] { return track_with(*gated<Padding::always>(device), scene); });
   Difference difference;
   for (std::future<Frames>& result : results) difference.add(expected, result.get());
   difference.report(std::format("gated, graphs, {} threads", streams));

@@ -1,4 +1,4 @@
-"""Writes the tiny networks beside this file, whose outputs tests/lib/perception/models_test.cpp knows.
+"""Writes the tiny networks beside this file, whose outputs the tests in tests/lib know.
 
 python tests/onnx/generate.py    # needs numpy and onnx
 """
@@ -93,6 +93,19 @@ def pose_networks() -> None:
     fixed("simcc", [1, 3, 20, 16], simcc_x=bump(32, 4.5 + JOINTS, 0.9), simcc_y=bump(40, 30 - JOINTS, 0.5))
 
 
+def networks_with_extra_joints() -> None:
+    """Each joint is where the crop is red, or in its middle. Their confidences fall by 0.004 each."""
+    weights = np.outer(np.float32(0.9 - 0.004 * np.arange(26)), np.float32([1, 0, 0]))[..., None, None]
+    nodes = [
+        helper.make_node("AveragePool", ["input"], ["cells"], kernel_shape=[4, 4], strides=[4, 4]),
+        helper.make_node("Conv", ["cells", "weights"], ["heatmaps"]),
+    ]
+    save("heatmaps-26", ["people", 3, 64, 48], nodes, {"heatmaps": FLOAT}, {"weights": weights})
+
+    bumps = batch(np.outer(0.9 - 0.004 * np.arange(133), [0.1, 1, 0.5, 0.1]))
+    fixed("simcc-133", [1, 3, 16, 16], simcc_x=bumps, simcc_y=bumps)
+
+
 def embedder() -> None:
     """Its vector is the crop's mean colour."""
     nodes = [
@@ -105,4 +118,5 @@ def embedder() -> None:
 if __name__ == "__main__":
     detectors()
     pose_networks()
+    networks_with_extra_joints()
     embedder()

@@ -13,7 +13,10 @@ namespace {
 
 std::vector<Person> run(const Model& model, const View& view, float threshold, std::vector<Person> people) {
   const Device cpu{Device::cpu};
-  if (model.manifest.role() == Role::detector) return Detector(model, cpu).detect(view, threshold);
+  if (model.manifest.role() == Role::detector) {
+    for (const Detection& found : Detector(model, cpu).detect(view, threshold)) people.push_back({found});
+    return people;
+  }
   std::vector<Person*> all(people.size());
   std::ranges::transform(people, all.begin(), [](Person& person) { return &person; });
   if (model.manifest.role() == Role::reid) {
@@ -49,7 +52,7 @@ void probe(const std::vector<std::string>& arguments) {
     throw Error("too few pixels");
   std::vector<Person> given;
   for (size_t i = 4; i < arguments.size(); i += 4)
-    given.push_back({Box::between({number(i), number(i + 1)}, {number(i + 2), number(i + 3)})});
+    given.push_back({{Box::between({number(i), number(i + 1)}, {number(i + 2), number(i + 3)})}});
 
   const Model model = Catalogue().find(read_manifest(manifest).role(), manifest);
   for (const Person& person :

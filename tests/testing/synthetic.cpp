@@ -29,7 +29,7 @@ Pose walking_pose(const Box& box, float stride) {
                                                              {.17, .74, .08},
                                                              {.18, .95, .16}}};
   Pose pose;
-  for (int i = 0; i < joint_count; ++i) {
+  for (int i = 0; i < coco_joint_count; ++i) {
     const auto [out, down, swing] = left[(i + 1) / 2];
     const float side = i % 2 ? 1 : -1;
     pose[i] = {box.x + box.width * (0.5F + side * (out + swing * std::sin(stride))),
@@ -39,7 +39,7 @@ Pose walking_pose(const Box& box, float stride) {
 }
 
 Person person_at(const Box& box, uint64_t id) {
-  return {.box = box, .score = 0.9F, .pose = walking_pose(box), .id = id};
+  return {{.box = box, .score = 0.9F, .pose = walking_pose(box)}, {.id = id}};
 }
 
 std::vector<Frame> synthetic_scene(const SceneOptions& options) {
@@ -69,6 +69,19 @@ std::vector<Frame> synthetic_scene(const SceneOptions& options) {
     }
   }
   return frames;
+}
+
+void extend_poses(Frame& frame, const JointLayout& layout) {
+  frame.layout = layout;
+  for (Person& person : frame.people) {
+    if (!person.pose) continue;
+    Pose& pose = *person.pose;
+    pose.resize(layout.size());
+    for (int i = coco_joint_count; i < layout.size(); ++i) {
+      pose[i] = pose[layout.anchor(i)];
+      pose[i].y += float(i) / 8;
+    }
+  }
 }
 
 std::vector<Frame> as_detected(std::vector<Frame> truth, const NoiseOptions& noise) {

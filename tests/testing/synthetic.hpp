@@ -25,6 +25,9 @@ struct SceneOptions {
 // People who walk in straight lines at their own speeds and turn back at the edges. Ids count from 1.
 std::vector<Frame> synthetic_scene(const SceneOptions& options = {});
 
+// Adds the layout's extra joints to every pose, each a little further below its anchor than the last.
+void extend_poses(Frame& frame, const JointLayout& layout);
+
 struct NoiseOptions {
   float jitter = 0.01F;  // of a box's height
   float miss_chance = 0;

@@ -32,7 +32,8 @@ class Paper : public testing::Test {
     const std::vector<Frame> scene =
         synthetic_scene({.people = detections, .seconds = 0.1, .width = 200, .height = 300});
     for (int i = 0; i < tracks; ++i) {
-      Track& track = known.emplace_back(Track{.memory = i + 1, .pose = scene[0].people[i].pose});
+      Track& track = known.emplace_back(
+          Track{.record = &store.add(0), .memory = i + 1, .pose = scene[0].people[i].pose});
       track.history.add({0, scene[0].people[i].box, 0.9F});
     }
     frame = scene[1];
@@ -43,11 +44,13 @@ class Paper : public testing::Test {
 
   GatedTransformer::Output run(const GatedTransformer& network) {
     graph = {};
-    graph.add({known, frame, 1.0 / 30, 1.0 / 30}, config);
+    graph.add({known, frame, 1.0 / 30, 1.0 / 30, {}, options}, config);
     return network.forward(graph, memory);
   }
 
   GatedConfig config = GatedConfig::paper();
+  TrackerOptions options;
+  TrackStore store;
   std::vector<Track> known;
   Frame frame;
   at::Tensor memory;
@@ -157,12 +160,13 @@ TEST_F(Paper, AssignmentIsHungarianAndDuplicatesAreRemoved) {
   const std::vector<float> m{0.55, 0.9, 0.45, 0.1, 0.45, 0, 0, 0, 0, 0, 0, 0};
   const Answers answers{.match = m, .choice = m};
   const Graph::Part part{0, tracks, 0, detections, 0, tracks * detections};
-  const AssociationInput input{known, frame, 0, 0};
-  const std::vector<int> edges = choose_edges(input, graph, part, answers, {});
+  const AssociationInput input{known, frame, 0, 0, {}, options};
+  const std::vector<int> edges = choose_edges(input, graph, part, answers);
   EXPECT_THAT(edges, testing::ElementsAre(1, 4, -1));
-  EXPECT_THAT(decide(input, graph, part, answers, edges, {}).births,
+  EXPECT_THAT(decide(input, graph, part, answers, edges).births,
               testing::ElementsAre(testing::Field(&TrackUpdate::detection, 3)));
-  EXPECT_EQ(decide(input, graph, part, answers, edges, {.duplicate_threshold = 0.5F}).births.size(), 2);
+  options.duplicate_threshold = 0.5F;
+  EXPECT_EQ(decide(input, graph, part, answers, edges).births.size(), 2);
 }
 
 TEST_F(Paper, PaddingChangesNoAnswer) {
@@ -217,7 +221,7 @@ TEST(Losses, TripletCentreAndSmoothedLabels) {
 TEST(Spapde, ALayerIsEquations8And9AndStartsAsABatchNorm) {
   at::manual_seed(1);
   SpapdeNorm layer(4, 6);
-  const at::Tensor f = at::randn({3, 4, 8, 4}) * 2 + 1, h = at::rand({3, joint_count, 8, 4});
+  const at::Tensor f = at::randn({3, 4, 8, 4}) * 2 + 1, h = at::rand({3, coco_joint_count, 8, 4});
   const at::Tensor normalised = (f - f.mean({0, 2, 3}, true)) / f.std({0, 2, 3}, false, true);
   HeatmapPyramid heatmaps(h);
   EXPECT_THAT(layer.forward(f, heatmaps), IsClose(normalised));
@@ -239,7 +243,7 @@ TEST(Spapde, EveryNormOfBothResNetsIsModulated) {
               norms);
     EXPECT_THAT(names, testing::IsSupersetOf(
                            {std::string(last) + ".bias", std::string("layer2.0.downsample.0.weight")}));
-    EXPECT_EQ(network.forward(at::rand({2, 3, 32, 16}), at::rand({2, joint_count, 3})).embedding.size(1),
+    EXPECT_EQ(network.forward(at::rand({2, 3, 32, 16}), at::rand({2, coco_joint_count, 3})).embedding.size(1),
               128);
   }
 }
@@ -250,7 +254,7 @@ std::filesystem::path builtin(const char* name) {
 
 TEST(Spapde, AnEmbeddingDependsOnThePoseButNotOnTheBatch) {
   Spapde network(read_weights(builtin("builtin-reid.safetensors")));
-  const at::Tensor crops = at::rand({3, 3, 96, 48}), joints = at::rand({3, joint_count, 3});
+  const at::Tensor crops = at::rand({3, 3, 96, 48}), joints = at::rand({3, coco_joint_count, 3});
   const at::Tensor together = network.forward(crops, joints).embedding.slice(0, 0, 1);
   EXPECT_THAT(network.forward(crops.slice(0, 0, 1), joints.slice(0, 0, 1)).embedding, IsClose(together));
   EXPECT_THAT(network.forward(crops.slice(0, 0, 1), joints.slice(0, 1, 2)).embedding,

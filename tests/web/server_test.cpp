@@ -52,8 +52,9 @@ TEST(Backlog, LosesTheOldest) {
 }
 
 std::string outcome(Choices& choices, const std::string& stream = "a", const std::string& run = "first") {
-  Frame frame{
-      .stream = stream, .run = run, .people = {{.id = 1}, {.id = 2, .picked = true, .name = "Up"}, {}}};
+  Frame frame{.stream = stream,
+              .run = run,
+              .people = {{{}, {.id = 1}}, {{}, {.id = 2, .picked = true, .name = "Up"}}, {}}};
   choices.apply(frame);
   std::string summary;
   for (const Person& person : frame.people) summary += person.name + (person.picked ? "*|" : "|");

@@ -1,7 +1,7 @@
 // followspot train reid
 #include <iostream>
 
-#include "perception/pose_finder.hpp"
+#include "followspot/finder.hpp"
 #include "train/options.hpp"
 #include "training/reid_evaluation.hpp"
 #include "training/reid_training.hpp"

@@ -1,9 +1,9 @@
 // followspot train tracker
 #include <iostream>
 
+#include "core/error.hpp"
 #include "evaluation/box_scores.hpp"
-#include "tracking/gated/gated_associator.hpp"
-#include "tracking/tracker.hpp"
+#include "followspot/tracker.hpp"
 #include "train/options.hpp"
 #include "training/detection_cache.hpp"
 #include "training/tracker_training.hpp"
@@ -46,6 +46,7 @@ std::vector<Sequence> versions_of(const Sequence& sequence, const Request& reque
 }
 
 void evaluate(const std::filesystem::path& path, DataSet& sequences, const Schedule& schedule) {
+  const TrackerOptions options{.weights = schedule.result(), .device = schedule.device};
   BoxScores total;
   const auto print = [](const std::string& name, const BoxScores& scores) {
     std::cout << std::format("{:44} HOTA {:5.2f}  DetA {:5.2f}  AssA {:5.2f}  switches {}\n", name,
@@ -53,9 +54,8 @@ void evaluate(const std::filesystem::path& path, DataSet& sequences, const Sched
                              scores.clear.switches);
   };
   for (Sequence& sequence : sequences) {
-    GatedAssociator associator(schedule.result(), Device::parse(schedule.device));
     keep_sampled_embeddings(sequence.detections);
-    const BoxScores scores = score_boxes(sequence, track_all(associator, {}, sequence.detections));
+    const BoxScores scores = score_boxes(sequence, track_all(sequence.detections, options));
     print(sequence.name, scores);
     total += scores;
   }

@@ -70,7 +70,7 @@ class PersonGraphics {
     if (boxes || (skeletons && !posed)) {
       strokes.push(stroke(1, 0.6 * width, (path) => path.rect(box.x, box.y, box.width, box.height)));
     }
-    const dots = posed && width > 3 ? this.joints.slice(5).map((joint) => ring(joint, 0.4 * width, width)) : [];
+    const dots = posed && width > 3 ? this.joints.slice(5, 17).map((joint) => ring(joint, 0.4 * width, width)) : [];
     const pass = (list, style, widthOf) => {
       context.strokeStyle = style;
       for (const item of list) {

@@ -9,23 +9,45 @@ constexpr size_t max_items_held = 4096;
 
 }  // namespace
 
-TrackFilter::TrackFilter(Element& element, std::unique_ptr<Associator> associator,
-                         const TrackerOptions& options)
+PropertyTable add_tracker_properties(Properties<TrackerOptions> properties) {
+  using namespace std::chrono_literals;
+  using Settings = TrackerOptions;
+  return properties
+      .add("lookahead",
+           "How long frames are held, to label a track from its first frame and to bridge gaps, in "
+           "nanoseconds; it adds to the latency",
+           &Settings::lookahead, 0s, 10s)
+      .add("max-age", "How long a lost track is sought near where it was, in nanoseconds", &Settings::max_age,
+           0s, 60s)
+      .live()
+      .add("memory", "How long after that a person can get their id back by appearance alone, in nanoseconds",
+           &Settings::memory, 0s, 3600s)
+      .live()
+      .add("min-hits", "Detections that a track needs before it gets an id", &Settings::min_hits, 1, 100)
+      .live()
+      .add("detection-threshold", "Detections with a lower score are ignored", &Settings::detection_threshold,
+           -max_coordinate, 1)
+      .live()
+      .add("smoothing", "How strongly joints are steadied, from 0 for not at all", &Settings::smoothing, 0, 1)
+      .live();
+}
+
+TrackFilter::TrackFilter(Element& element)
     : Filter(element),
-      lookahead_(options.lookahead),
-      associator_(std::move(associator)),
-      tracker_(*associator_, options) {}
+      lookahead_(element.settings<TrackerOptions>().lookahead),
+      tracker_(element.settings<TrackerOptions>()) {}
 
 GstFlowReturn TrackFilter::process(Owned<GstBuffer> buffer) {
+  auto options = element().settings<TrackerOptions>();
   // A file gives the same ids every time. A camera's are new with each start.
-  if (stream().is_live() && !std::exchange(run_named_, true))
-    tracker_.name_run(adopt(g_uuid_string_random()).get());
+  if (stream().is_live() && live_run_.empty()) live_run_ = adopt(g_uuid_string_random()).get();
+  if (!live_run_.empty()) options.run = live_run_;
+  tracker_.retune(options);
 
   Frame frame = required_frame(buffer.get());
   stream_id_ = frame.stream;
   const Affine view_from_buffer = stream().view_from_buffer();
   transform(frame, view_from_buffer);
-  tracker_.retune(retune(*associator_));
   tracker_.add(std::move(frame));
   post_events();
 
@@ -60,8 +82,6 @@ void TrackFilter::restart() {
       held_.emplace_back(std::move(*event));
   }
   bytes_held_ = 0;
-  while (tracker_.take(true)) {
-  }
   tracker_.restart();
   post_events();
 }

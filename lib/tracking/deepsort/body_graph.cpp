@@ -10,10 +10,10 @@ int parent_of(int node) {
 
 std::optional<Body> body_of(const Pose& pose, const Box& box) {
   constexpr int fewest_joints = 4;
-  const float unit = std::max({box.width, box.height, 1.F});
+  const float unit = std::max(box.longer_side(), 1.F);
   Body body{};
   int present = 0, shoulders = 0;
-  for (int i = joint::left_shoulder; i < joint_count; ++i) {
+  for (int i = joint::left_shoulder; i < coco_joint_count; ++i) {
     // Even a doubtful joint is kept: a network's guess is steadier than a joint that comes and goes.
     if (pose[i].confidence <= 0) continue;
     body[node_of(i)] = (pose[i].point() - box.centre()) * (1 / unit);

@@ -2,7 +2,7 @@
 
 #include <Eigen/Core>
 
-#include "core/affine.hpp"
+#include "core/box.hpp"
 
 namespace followspot {
 

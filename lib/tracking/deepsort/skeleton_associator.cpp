@@ -24,8 +24,8 @@ struct Cues {
 struct Memory {
   KalmanFilter filter;
   Box last_box;
-  int age = 0;  // the detector's runs since then
-  std::deque<SharedEmbedding> gallery;
+  int age = 0;                          // the detector's runs since then
+  std::deque<SharedEmbedding> gallery;  // DeepSORT's: the track's own last embeddings
   std::optional<SkeletonCode> code;
 
   void remember(const Person& person, const Cues& cues) {
@@ -46,7 +46,7 @@ struct Memory {
 
 // How far a pair's cost is below the most that it may be, or 0 if the two may not match. Appearance decides
 // that, if it has any weight: a skeleton is too noisy to forbid a match, and too common to allow one.
-float saving_of(const Track& track, const Memory& memory, const Cues& cues, const SkeletonOptions& options) {
+float saving_of(const Track& track, const Memory& memory, const Cues& cues, const TrackerOptions& options) {
   // Training gives no meaning to a distance beyond the margin, and a missing pose counts as that.
   const float apart = cues.code && memory.code ? std::min((*cues.code - *memory.code).norm(), skeleton_margin)
                                                : skeleton_margin;
@@ -55,8 +55,8 @@ float saving_of(const Track& track, const Memory& memory, const Cues& cues, cons
   if (!cues.embedding) return 0;
 
   // Each model has distances of its own, so the limit lies between other people's and this person's.
-  const float limit =
-      1 - std::lerp(track.appearance.other_similarity(), track.appearance.own_similarity(), 0.7F);
+  const float limit = 1 - std::lerp(track.record->appearance.other_similarity(),
+                                    track.record->appearance.own_similarity(), 0.7F);
   const float distance = memory.cosine_distance(*cues.embedding);
   return distance < limit ? options.appearance_weight * (limit - distance) + by_skeleton : 0;
 }
@@ -68,16 +68,11 @@ class Matching {
 
   // `gain(track, detection)` is positive for a pair that may match.
   void link(std::span<const int> tracks, auto gain) {
-    std::vector<Pairing> pairings;
-    for (const int track : tracks) {
-      for (int detection = 0; detection_of_[track] < 0 && detection < std::ssize(taken_); ++detection) {
-        const float worth = taken_[detection] ? 0 : gain(track, detection);
-        if (worth > 0) pairings.push_back({track, detection, worth});
-      }
-    }
-    for (const int chosen : assign(pairings)) {
-      detection_of_[pairings[chosen].row] = pairings[chosen].column;
-      taken_[pairings[chosen].column] = true;
+    const std::vector<int> found = assign(int(tracks.size()), int(taken_.size()), [&](int i, int detection) {
+      return detection_of_[tracks[i]] < 0 && !taken_[detection] ? gain(tracks[i], detection) : 0;
+    });
+    for (size_t i = 0; i < tracks.size(); ++i) {
+      if (found[i] >= 0) taken_[detection_of_[tracks[i]] = found[i]] = true;
     }
   }
 
@@ -89,8 +84,8 @@ class Matching {
   std::vector<bool> taken_;
 };
 
-Matching match(const AssociationInput& input, std::span<const Memory> memories, std::span<const Cues> cues,
-               const SkeletonOptions& options) {
+Matching match(const AssociationInput& input, std::span<const Memory> memories, std::span<const Cues> cues) {
+  const TrackerOptions& options = input.options;
   const std::vector<Person>& people = input.frame.people;
   std::map<int, std::vector<int>> confirmed_by_age;
   std::vector<int> all, just_seen;
@@ -164,28 +159,28 @@ struct SkeletonAssociator::State {
   }
 };
 
-SkeletonAssociator::SkeletonAssociator(const std::filesystem::path& weights, Device device,
-                                       const SkeletonOptions& options)
-    : state_(std::make_unique<State>(SkeletonEncoder(weights, device))), options_(options) {}
+SkeletonAssociator::SkeletonAssociator(const std::filesystem::path& weights, Device device)
+    : state_(std::make_unique<State>(SkeletonEncoder(weights, device))) {}
 
 SkeletonAssociator::~SkeletonAssociator() = default;
 
 Association SkeletonAssociator::associate(const AssociationInput& input) {
   const std::vector<Person>& people = input.frame.people;
   std::vector<Memory> memories = state_->take_predicted(input);
-  const std::vector<Cues> cues = state_->cues_of(people, options_.skeleton_weight > 0);
-  const Matching matching = match(input, memories, cues, options_);
+  const std::vector<Cues> cues = state_->cues_of(people, input.options.skeleton_weight > 0);
+  const Matching matching = match(input, memories, cues);
 
-  // The same for a detection at the threshold, wherever that is set.
+  // Scores are shifted, so that a detection at the threshold has the same presence wherever that is set.
+  static const float usual_sure_threshold = TrackerOptions{}.sure_threshold;
   const auto presence = [&](const Person& person) {
-    return std::clamp(person.score - options_.sure_threshold + SkeletonOptions{}.sure_threshold, 0.F, 1.F);
+    return std::clamp(person.score - input.options.sure_threshold + usual_sure_threshold, 0.F, 1.F);
   };
   Association association;
   for (int i = 0; i < std::ssize(memories); ++i) {
     Memory& memory = memories[i];
     const int detection = matching.detection_of(i);
     if (detection < 0) {
-      memory.age += input.frame.state == FrameState::detected;  // a carried frame seeks nobody
+      memory.age += input.frame.state == FrameState::detected;  // only the detector can miss someone
       association.tracks.push_back({.box = memory.filter.box(), .memory = i + 1});
       continue;
     }
@@ -196,7 +191,7 @@ Association SkeletonAssociator::associate(const AssociationInput& input) {
     association.tracks.push_back({detection, box, presence(people[detection]), i + 1});
   }
   for (int i = 0; i < std::ssize(people); ++i) {
-    if (matching.taken(i) || people[i].score < options_.sure_threshold) continue;
+    if (matching.taken(i) || people[i].score < input.options.sure_threshold) continue;
     memories.push_back({KalmanFilter(people[i].box)});
     memories.back().remember(people[i], cues[i]);
     association.births.push_back({i, people[i].box, presence(people[i]), int(memories.size())});

@@ -12,14 +12,12 @@ constexpr float presence_for_birth = 0.4F;
 // The heads learn from street scenes, whose labels leave some people out. A sure detector overrules them, and
 // so does a fairly sure one for someone prominent, such as a player in front of a crowd.
 bool is_sure(const Person& person, const Frame& frame) {
-  const auto holds_it = [&](const Person& other) {
-    return other.score > person.score && coverage(person.box, other.box) > 0.2F;
-  };
+  const auto is_surer = [&](const Person& other) { return other.score > person.score; };
   const Box &box = person.box, &view = frame.viewport;
   const bool whole = std::min(box.x - view.x, view.right() - box.right()) > 0.25F * box.width;
   const bool prominent = person.pose && whole && box.height > 0.22F * view.height;
   return person.score >= 0.7F ||
-         (person.score >= 0.52F && prominent && std::ranges::none_of(frame.people, holds_it));
+         (person.score >= 0.52F && prominent && occlusion(box, frame.people, is_surer) <= 0.2F);
 }
 
 float presence_of(const Person& person, const Frame& frame, std::span<const float> head) {
@@ -53,14 +51,14 @@ int new_memory(const Graph& graph, int detection) {
 }  // namespace
 
 std::vector<int> choose_edges(const AssociationInput& input, const Graph& graph, const Graph::Part& part,
-                              const Answers& answers, const DecisionOptions& options) {
+                              const Answers& answers) {
   std::vector<Pairing> pairings;
   for (int edge = part.first_edge; edge < part.first_edge + part.edges; ++edge) {
     const int track = int(graph.rows[edge] - part.first_track);
-    // Training shows far more returns than life does, so the longer a track is lost, the more it must
-    // convince.
+    // Lost people return far more often in the training clips than in real video, so the threshold rises with
+    // the time for which a track has been lost.
     const double lost = input.now - input.step - input.tracks[track].history.last().time;
-    const double threshold = options.match_threshold + 0.1 * std::clamp(lost, 0.0, 2.0);
+    const double threshold = input.options.match_threshold + 0.1 * std::clamp(lost, 0.0, 2.0);
     pairings.push_back({track, int(graph.columns[edge] - part.first_detection),
                         std::sqrt(answers.match[edge] * answers.choice[edge]) - threshold});
   }
@@ -70,10 +68,10 @@ std::vector<int> choose_edges(const AssociationInput& input, const Graph& graph,
 }
 
 Association decide(const AssociationInput& input, const Graph& graph, const Graph::Part& part,
-                   const Answers& answers, std::span<const int> edges, const DecisionOptions& options) {
+                   const Answers& answers, std::span<const int> edges) {
   const std::vector<Person>& people = input.frame.people;
   Association association;
-  std::vector<bool> spoken_for(part.detections);
+  std::vector<bool> taken(part.detections);
   for (int i = 0; i < part.tracks; ++i) {
     const int track = part.first_track + i, edge = edges[i];
     int memory = input.tracks[i].memory;
@@ -89,17 +87,17 @@ Association decide(const AssociationInput& input, const Graph& graph, const Grap
     association.tracks.push_back({detection, refined(people[detection], head),
                                   presence_of(people[detection], input.frame, head),
                                   memory ? memory : new_memory(graph, int(graph.columns[edge]))});
-    spoken_for[detection] = true;
+    taken[detection] = true;
   }
 
   for (int edge = part.first_edge; edge < part.first_edge + part.edges; ++edge) {
-    if (answers.match[edge] > options.duplicate_threshold &&
+    if (answers.match[edge] > input.options.duplicate_threshold &&
         edges[graph.rows[edge] - part.first_track] >= 0) {
-      spoken_for[graph.columns[edge] - part.first_detection] = true;
+      taken[graph.columns[edge] - part.first_detection] = true;
     }
   }
   for (int i = 0; i < part.detections; ++i) {
-    if (spoken_for[i]) continue;
+    if (taken[i]) continue;
     const float presence =
         presence_of(people[i], input.frame, row_of(answers.alone, part.first_detection + i, 1));
     if (presence >= presence_for_birth) {

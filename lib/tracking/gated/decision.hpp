@@ -10,18 +10,13 @@ struct Answers {
   std::span<const float> match, choice, matched, missed, alone;  // the last three may be empty
 };
 
-struct DecisionOptions {
-  float match_threshold = 0.35F;
-  float duplicate_threshold = 0.4F;
-};
-
 // For each track of `part`, the edge that the Hungarian assignment gives it, or -1.
 std::vector<int> choose_edges(const AssociationInput& input, const Graph& graph, const Graph::Part& part,
-                              const Answers& answers, const DecisionOptions& options);
+                              const Answers& answers);
 
 // Turns those edges into track updates. Of the other detections, duplicates are removed and people start
 // tracks.
 Association decide(const AssociationInput& input, const Graph& graph, const Graph::Part& part,
-                   const Answers& answers, std::span<const int> edges, const DecisionOptions& options);
+                   const Answers& answers, std::span<const int> edges);
 
 }  // namespace followspot

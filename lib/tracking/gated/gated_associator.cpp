@@ -18,9 +18,8 @@ struct GatedAssociator::State {
   }
 };
 
-GatedAssociator::GatedAssociator(const std::filesystem::path& weights, Device device,
-                                 const GatedOptions& options, Padding padding)
-    : state_(std::make_unique<State>()), options_(options) {
+GatedAssociator::GatedAssociator(const std::filesystem::path& weights, Device device, Padding padding)
+    : state_(std::make_unique<State>()) {
   state_->network = shared_network<GatedTransformer>(weights, device);
   state_->memory = state_->network->empty_memory();
   if (padding == Padding::always || (padding == Padding::on_gpu && state_->memory.is_cuda()))
@@ -34,9 +33,9 @@ Association GatedAssociator::associate(const AssociationInput& input) {
   const Inference inference;
   Graph graph;
   const Graph::Part whole = graph.add(input, state_->network->config());
-  const Answers answers =
-      state_->answer(graph, options_.alpha < 0 ? std::nullopt : std::optional(options_.alpha));
-  return decide(input, graph, whole, answers, choose_edges(input, graph, whole, answers, options_), options_);
+  const float alpha = input.options.alpha;
+  const Answers answers = state_->answer(graph, alpha < 0 ? std::nullopt : std::optional(alpha));
+  return decide(input, graph, whole, answers, choose_edges(input, graph, whole, answers));
 }
 
 }  // namespace followspot

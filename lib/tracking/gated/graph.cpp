@@ -51,7 +51,7 @@ struct Outlook {
         far(steady.after(gap, 4)),
         swept(Affine::translation(input.crowd_shift)(track.history.motion_in_crowd().after(gap, 20))) {
     std::ranges::transform(lags, past.begin(), [&](double lag) { return &track.history.before(lag); });
-    if (track.pose) pose = transformed(*track.pose, Affine::translation(near.centre() - last.centre()));
+    if (track.pose) pose = carried(*track.pose, last, near);
   }
 
   // Small for a likely match.
@@ -72,18 +72,23 @@ std::array<float, 4> edge_nearness(const Box& box, const Frame& frame) {
           near(view.bottom() - box.bottom())};
 }
 
+// How much of a box the people in front of it hide, each as far as the detector is sure of them.
+float hidden_share(const Box& box, const Frame& frame) {
+  return occlusion(box, frame.people, [&](const Person& other) {
+    return is_in_front(other.box, box) ? std::min(other.score, 1.F) : 0;
+  });
+}
+
 void describe_detection(Row row, const Person& person, const Frame& frame) {
-  float surer_iou = 0, inside_surer = 0, hidden = 0, any_iou = 0;
+  float surer_iou = 0, any_iou = 0;
   for (const Person& other : frame.people) {
-    const float covered = &other == &person ? 0 : coverage(person.box, other.box);
-    if (covered == 0) continue;
-    const float overlap = iou(person.box, other.box);
+    const float overlap = &other == &person ? 0 : iou(person.box, other.box);
     any_iou = std::max(any_iou, overlap * std::min(other.score, 1.F));
-    if (other.box.bottom() > person.box.bottom())
-      hidden = std::max(hidden, covered * std::min(other.score, 1.F));
-    if (other.score > person.score)
-      surer_iou = std::max(surer_iou, overlap), inside_surer = std::max(inside_surer, covered);
+    if (other.score > person.score) surer_iou = std::max(surer_iou, overlap);
   }
+  const float inside_surer =
+      occlusion(person.box, frame.people, [&](const Person& other) { return other.score > person.score; });
+  const float hidden = hidden_share(person.box, frame);
   const float score = std::clamp(person.score, 0.F, 1.F);
   row.add(score, 1 - score, frame.state == FrameState::carried,
           std::log(person.box.width / person.box.height / 0.4F));
@@ -104,20 +109,18 @@ void describe_track(Row row, const Outlook& outlook, const AssociationInput& inp
     row.add(side_offsets(past->box, outlook.last));
     row.add(last.time - past->time);
   }
-  row.add(outlook.gap, input.step, std::min(last.time - track.born, 2.0), track.confirmed(),
+  row.add(outlook.gap, input.step, std::min(last.time - track.record->first_seen, 2.0), track.confirmed(),
           track.misses > 0);
   row.add(1 - last.score, 1 - track.history.mean_score(), input.frame.state == FrameState::carried);
   row.add(edge_nearness(outlook.far, input.frame));
 
-  float hidden = 0, crowd = 0;
-  for (const Person& person : input.frame.people) {
-    const float covered = coverage(outlook.far, person.box) * std::clamp(person.score, 0.F, 1.F);
-    crowd += covered;
-    if (person.box.bottom() > outlook.far.bottom()) hidden = std::max(hidden, covered);
-  }
-  row.add(hidden, std::min(crowd, 3.F), std::log(outlook.far.width / outlook.far.height / 0.4F));
+  float crowd = 0;
+  for (const Person& person : input.frame.people)
+    crowd += coverage(outlook.far, person.box) * std::clamp(person.score, 0.F, 1.F);
+  row.add(hidden_share(outlook.far, input.frame), std::min(crowd, 3.F),
+          std::log(outlook.far.width / outlook.far.height / 0.4F));
   row.add(outlook.pose ? mean_confidence(*outlook.pose) : 0);
-  if (const Appearance& looks = track.appearance; looks.known()) {
+  if (const Appearance& looks = track.record->appearance; looks.known()) {
     row.add(std::min(looks.samples(), 10) / 10.F, std::min(input.now - looks.last_time(), 3.0),
             1 - looks.own_similarity(), 1 - looks.other_similarity(), 1 - looks.rival_similarity());
   }
@@ -138,13 +141,13 @@ void describe_edge(Row row, const Outlook& outlook, const Person& person) {
   row.add(1 - coverage(box, outlook.last), 1 - coverage(outlook.last, box), outlook.distance(box));
   row.add(std::clamp(person.score, 0.F, 1.F) - outlook.track.history.last().score);
 
-  if (posed) {  // the same bearing, wherever the box is
+  if (posed) {  // compares the two poses' shapes, wherever their boxes are
     const Pose aligned = transformed(*outlook.track.pose, Affine::between(outlook.last, box));
     row.add(1, 1 - similarity.shared, 1 - oks(aligned, *person.pose, box).shared);
   } else {
     row.skip(3);
   }
-  if (const Appearance& looks = outlook.track.appearance; looks.known() && person.embedding) {
+  if (const Appearance& looks = outlook.track.record->appearance; looks.known() && person.embedding) {
     const float usual = dot(looks.mean(), *person.embedding);
     row.add(1, 1 - usual, 1 - dot(looks.last(), *person.embedding),
             std::clamp(looks.likeness(usual) - 0.5F, -2.F, 2.F));
@@ -156,7 +159,7 @@ std::vector<int> candidates(const Outlook& outlook, const std::vector<Person>& p
   const float reach = limit ? 1.5F + 3 * float(std::min(outlook.gap, 1.5)) : INFINITY;
   std::vector<std::pair<float, int>> near;
   std::pair<float, int> most_alike{0.6F, -1};
-  const Appearance& looks = outlook.track.appearance;
+  const Appearance& looks = outlook.track.record->appearance;
   for (int i = 0; i < std::ssize(people); ++i) {
     if (const float distance = outlook.distance(people[i].box); distance < reach)
       near.emplace_back(distance, i);

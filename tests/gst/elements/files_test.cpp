@@ -135,7 +135,7 @@ TEST_F(Files, FaultsAreErrorsOnTheBus) {
   EXPECT_THAT(error(at("poseimport", "none.csv")), HasSubstr("No such file"));
 
   const Harness harness(at("poseexport", "a.txt"));
-  EXPECT_EQ(harness.push(Frame{.people = {{.box = {NAN, 0, 1, 1}}}}), GST_FLOW_ERROR);
+  EXPECT_EQ(harness.push(Frame{.people = {{{.box = {NAN, 0, 1, 1}}}}}), GST_FLOW_ERROR);
   EXPECT_THAT(harness.error(), HasSubstr("nan"));
 }
 

@@ -134,7 +134,7 @@ TEST(GatedTrack, AnyValidBoxesGiveValidOnes) {
   for (int i = 0; i < 300; ++i) {
     Frame frame{.stamp = {.time = from_seconds(i / 30.0 * (random() % 8 ? 1 : 0))}};
     for (unsigned n = random() % 6; n > 0; --n)
-      frame.people.push_back({{any(), -any(), any(), any()}, any()});
+      frame.people.push_back({Detection{{any(), -any(), any(), any()}, any()}});
     ASSERT_EQ(harness.push(frame), GST_FLOW_OK) << harness.error();
     for (const Frame& tracked : harness.pull_frames()) ASSERT_NO_THROW(validate(tracked));
   }

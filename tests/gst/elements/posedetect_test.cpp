@@ -163,7 +163,7 @@ TEST_F(PoseDetect, RegionMasksKeepPeopleOut) {
 TEST_F(PoseDetect, TakesBoxesFromAnUpstreamDetector) {
   const Harness harness("posedetect detector=none", caps);
   auto buffer = picture();
-  add_frame(buffer.get(), {.people = {{.box = walker, .score = 0.8F, .id = 1}}});
+  add_frame(buffer.get(), {.people = {{{.box = walker, .score = 0.8F}, {.id = 1}}}});
   AnalyticsMirror().update(buffer.get());
   remove_frames(buffer.get());
   harness.push(std::move(buffer));

@@ -180,7 +180,7 @@ TEST(PoseOverlay, EachLayerSwitchesWhilePlaying) {
                         caps_of("I420"));
   Frame frame = one_person();
   frame.people[0].heatmaps =
-      std::make_shared<Heatmaps>(Heatmaps{2, 2, std::vector<float>(4 * joint_count, 1)});
+      std::make_shared<Heatmaps>(Heatmaps{2, 2, std::vector<float>(4 * coco_joint_count, 1)});
   frame.people[0].frame_from_heatmap = Affine::between({0, 0, 2, 2}, box);
   for (const char* layer :
        {"draw-skeletons", "draw-boxes", "draw-labels", "draw-trails", "draw-heatmaps", "draw-spotlight"}) {

@@ -1,6 +1,5 @@
 #include "core/frame_codec.hpp"
 #include "core/timestamps.hpp"
-#include "core/workers.hpp"
 #include "testing/harness.hpp"
 #include "testing/synthetic.hpp"
 
@@ -11,9 +10,10 @@ using namespace std::chrono_literals;
 
 Frame full_frame() {
   Frame frame = synthetic_scene()[7];
+  extend_poses(frame, JointLayout::standard("halpe"));
   frame.stamp.timecode = "10:00:00:07";
   frame.people[0].name = "Zoë";
-  frame.people[0].heatmaps = std::make_shared<Heatmaps>(2, 3, std::vector<float>(joint_count * 6, 0.5F));
+  frame.people[0].heatmaps = std::make_shared<Heatmaps>(2, 3, std::vector<float>(coco_joint_count * 6, 0.5F));
   return frame;
 }
 
@@ -22,6 +22,7 @@ Frame decode(std::span<const uint8_t> bytes) { return decode_frame(bytes); }
 TEST(FrameCodec, KeepsEverything) {
   const Frame frame = full_frame(), copy = decode(encode_frame(frame));
   EXPECT_EQ(encode_frame(copy), encode_frame(frame));
+  EXPECT_EQ(copy.layout.standard_name(), "halpe");
   EXPECT_EQ(copy.people[0].name, "Zoë");
   EXPECT_EQ(copy.people[2].pose, frame.people[2].pose);
   EXPECT_EQ(*copy.people[1].embedding, *frame.people[1].embedding);
@@ -69,28 +70,6 @@ TEST(Timeline, RisesThroughRepeatedAndBackwardTimestamps) {
   EXPECT_DOUBLE_EQ(timeline.advance(5100ms), 0.2);
   EXPECT_DOUBLE_EQ(timeline.advance(1s), 0.3);
   EXPECT_DOUBLE_EQ(timeline.advance(1200ms), 0.5);
-}
-
-TEST(Workers, RunEveryJobAndPassOnAFailure) {
-  std::vector<int> done(50);
-  Jobs jobs;
-  add_batches(jobs, 50, 3, [&](int begin, int end) {
-    for (int i = begin; i < end; ++i) ++done[i];
-    if (begin == 0) throw std::runtime_error("the first job");
-  });
-  EXPECT_ERROR(run_on_workers(jobs), "the first job");
-  EXPECT_THAT(done, testing::Each(1));
-}
-
-TEST(Workers, TheirNumberCanBeSet) {
-  setenv("FOLLOWSPOT_THREADS", "37", 1);
-  EXPECT_EQ(core_count(), 37);
-  for (const char* bad : {"0", "-1", "2.5", "many", "99999999999"}) {
-    setenv("FOLLOWSPOT_THREADS", bad, 1);
-    EXPECT_ERROR(core_count(), "FOLLOWSPOT_THREADS is");
-  }
-  unsetenv("FOLLOWSPOT_THREADS");
-  EXPECT_THAT(core_count(), testing::AllOf(testing::Ge(1), testing::Le(std::thread::hardware_concurrency())));
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ TEST(Pose, OksVariantsCountMissingJointsAgainstTheirOwnPose) {
   const Box box{0, 0, 40, 100};
   const Pose whole = walking_pose(box);
   Pose part = whole;
-  for (int i = joint::left_hip; i < joint_count; ++i) part[i].confidence = 0;
+  for (int i = joint::left_hip; i < coco_joint_count; ++i) part[i].confidence = 0;
   const Oks similarity = oks(whole, part, box);
   EXPECT_FLOAT_EQ(similarity.shared, 1);
   EXPECT_FLOAT_EQ(similarity.first, 11.F / 17);

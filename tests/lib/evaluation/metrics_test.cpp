@@ -1,4 +1,6 @@
-#include "evaluation/evaluation.hpp"
+#include "evaluation/box_scores.hpp"
+#include "evaluation/keypoint_scores.hpp"
+#include "io/posetrack.hpp"
 #include "testing/harness.hpp"
 #include "testing/synthetic.hpp"
 

@@ -72,7 +72,7 @@ TEST_P(EachFormat, GivesBackWhatWasWritten) {
         if (GetParam() == "txt") continue;
         EXPECT_EQ(a.predicted, b.predicted);
         ASSERT_EQ(a.pose.has_value(), b.pose.has_value());
-        for (int j = 0; a.pose && j < joint_count; ++j) {
+        for (int j = 0; a.pose && j < coco_joint_count; ++j) {
           EXPECT_LT(length((*a.pose)[j].point() - (*b.pose)[j].point()), 0.01);
         }
       }
@@ -145,7 +145,8 @@ TEST_P(EachFormat, DamageGivesValidFramesOrOneLineThatNamesTheFile) {
 
 TEST(TrackWriter, MotHoldsTracksOrDetections) {
   const ScratchFolder folder;
-  Frame frame{.people = {{.box = {1.5, -2, 30, 40.126F}, .score = 0.9F}, {.box = {5, 6, 7, 8}, .score = 1}}};
+  Frame frame{
+      .people = {{{.box = {1.5, -2, 30, 40.126F}, .score = 0.9F}}, {{.box = {5, 6, 7, 8}, .score = 1}}}};
   write_all(folder / "det.txt", {frame});
   EXPECT_EQ(read_file(folder / "det.txt"), "1,-1,1.5,-2,30,40.13,0.9,-1,-1,-1\n1,-1,5,6,7,8,1,-1,-1,-1\n");
   EXPECT_EQ(read_tracks(folder / "det.txt")[0].run, "");
@@ -167,7 +168,7 @@ TEST(TrackWriter, JsonLinesKeepEveryField) {
               .cut = true,
               .now_from_before = Affine::translation({0.5, 2}),
               .run = "r",
-              .people = {{.box = {1, 2, 3, 4}, .score = 0.5, .picked = true, .name = "Zoë"}}};
+              .people = {{{.box = {1, 2, 3, 4}, .score = 0.5}, {.picked = true, .name = "Zoë"}}}};
   frame.set_size(64, 48);
   frame.viewport = {0, 0, 32, 48};
   write_all(folder / "a.jsonl", {frame});
@@ -192,7 +193,7 @@ TEST(TrackWriter, NamesStayTextInASpreadsheetAndComeBack) {
     for (unsigned size = 1 + random() % 6; size > 0; --size) name += "a'=\",;| \t\n#"[random() % 11];
   }
   Frame frame{.stream = "# 1"};
-  for (const std::string& name : names) frame.people.push_back({.name = name});
+  for (const std::string& name : names) frame.people.push_back({{}, {.name = name}});
   write_all(folder / "a.csv", {frame});
   const std::string text = read_file(folder / "a.csv");
   EXPECT_TRUE(

@@ -181,7 +181,7 @@ TEST(Sequence, SortsMotLabelsByClassAndFlag) {
 TEST(Sequence, ReadsPoseTracksOfficialLayout) {
   const ScratchFolder folder;
   std::string joints = "100,100,1, 100,120,1, 100,80,1";
-  for (int i = 3; i < joint_count; ++i) joints += i == joint::left_ankle ? ",200,280,1" : ",0,0,0";
+  for (int i = 3; i < coco_joint_count; ++i) joints += i == joint::left_ankle ? ",200,280,1" : ",0,0,0";
   const std::string path =
       folder.write("posetrack_data/val/v.json",
                    R"({"images":[{"id":10000010000,"is_labeled":false,"file_name":"images/0.jpg"},

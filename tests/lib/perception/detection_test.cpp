@@ -1,7 +1,5 @@
-#include <deque>
-
 #include "image/camera_watcher.hpp"
-#include "inference/fair_semaphore.hpp"
+#include "perception/detection_schedule.hpp"
 #include "perception/embedding_scheduler.hpp"
 #include "perception/region_mask.hpp"
 #include "perception/tracklet_linker.hpp"
@@ -101,22 +99,43 @@ TEST(RegionMask, TestsTheFeetInPixelsOrFractions) {
   EXPECT_FALSE(RegionMask({.min_height = 101}).admits(high, picture));
 }
 
-TEST(FairSemaphore, SharesEvenlyAndIgnoresAStalledStream) {
-  FairSemaphore semaphore(1);
-  std::deque<FairSemaphore::Client> clients;
-  for (int i = 0; i < 4; ++i) clients.emplace_back(semaphore);
-  auto now = FairSemaphore::Clock::now();
-  std::array<int, 4> served{};
-  const auto play = [&](int streams) {
-    for (int frame = 0; frame < 100; ++frame) {
-      for (int i = 0; i < streams; ++i) served[i] += clients[i].try_acquire(now += 10ms);
-      for (FairSemaphore::Client& client : clients) client.release();
-    }
+TEST(JointFlow, ExtraJointsGoWithTheirAnchors) {
+  const Box box{200, 60, 90, 220};
+  Frame frame{.people = {person_at(box)}};
+  extend_poses(frame, JointLayout::standard("wholebody"));
+  const Pose& pose = *frame.people[0].pose;
+  const Patch before(Wall(1).view(), Patch::around(box));
+  const auto moved = flow_joints(pose, before, {Wall(1, {6, 3}).view(), before.region}, frame.layout);
+  ASSERT_TRUE(moved);
+  for (int i = coco_joint_count; i < pose.size(); ++i) {
+    const auto step = [&](int joint) { return moved->pose[joint].point() - pose[joint].point(); };
+    EXPECT_LT(length(step(i) - step(frame.layout.anchor(i))), 0.01) << frame.layout.name(i);
+  }
+}
+
+TEST(SideKeeper, SwapsFeetBackWithTheLegsAndLeavesHands) {
+  const Box box{0, 0, 160, 200};
+  Frame frame{.people = {person_at(box)}};
+  extend_poses(frame, JointLayout::standard("wholebody"));
+  const Pose& expected = *frame.people[0].pose;
+  Pose pose = expected;
+  for (int i = joint::left_hip; i < coco_joint_count; i += 2) std::swap(pose[i], pose[i + 1]);
+  for (int i = coco_joint_count; i < coco_joint_count + 3; ++i) std::swap(pose[i], pose[i + 3]);
+  SideKeeper().repair(pose, expected, box, frame.layout);
+  EXPECT_EQ(pose, expected);
+}
+
+TEST(DetectionSchedule, KeepsItsIntervalButLeavesOutEveryOtherPictureWhereItCan) {
+  const auto runs_in_60_pictures = [](Time interval, Time step) {
+    DetectionSchedule schedule;
+    int runs = 0;
+    for (int i = 0; i < 60; ++i) runs += schedule.is_due(interval, step);
+    return runs;
   };
-  play(4);
-  EXPECT_THAT(served, testing::Each(25));
-  play(1);
-  EXPECT_GT(served[0], 95);
+  EXPECT_EQ(runs_in_60_pictures(100ms, 20ms), 12);
+  EXPECT_EQ(runs_in_60_pictures(100ms, 100ms), 30);
+  EXPECT_EQ(runs_in_60_pictures(100ms, 200ms), 60);
+  EXPECT_EQ(runs_in_60_pictures(0ms, 20ms), 60);
 }
 
 TEST(EmbeddingScheduler, LooksAtNewcomersAtOnceAndAtOthersNowAndThen) {

@@ -43,11 +43,11 @@ class Models : public testing::Test {
             onnx(network)};
   }
 
-  std::vector<Person> detect(const Model& model) const { return Detector(model, cpu).detect(view_, 0.1F); }
+  std::vector<Detection> detect(const Model& model) const { return Detector(model, cpu).detect(view_, 0.1F); }
 
-  Person estimate(const Model& model, const Box& box, int turns = 0) const {
+  Detection estimate(const Model& model, const Box& box, int turns = 0) const {
     const PoseEstimator estimator(model, cpu);
-    std::vector<Person> people(4, {.box = box});  // more than one batch
+    std::vector<Detection> people(4, {.box = box});  // more than one batch
     Jobs jobs;
     estimator.add_jobs(jobs, view_,
                        {{&people[0], turns}, {&people[1], turns}, {&people[2], turns}, {&people[3], turns}});
@@ -116,7 +116,7 @@ TEST_F(Models, AHeatmapsPeakIsFoundBetweenItsCells) {
     paint([&](Point at) {
       return std::array<float, 3>{255 * std::exp(-std::pow(length(at - spot) / 16, 2.F)), 0, 255};
     });
-    const Person person = estimate(red_finder, {90, 20, 50, 80}, i % 4);  // however the crop is turned
+    const Detection person = estimate(red_finder, {90, 20, 50, 80}, i % 4);  // however the crop is turned
     const Joint nose = (*person.pose)[joint::nose], ankle = (*person.pose)[joint::right_ankle];
     EXPECT_LT(length(nose.point() - spot), 0.1F);
     EXPECT_NEAR(ankle.confidence / nose.confidence, 0.58 / 0.9, 1e-4);
@@ -128,7 +128,7 @@ TEST_F(Models, AHeatmapsPeakIsFoundBetweenItsCells) {
 
 TEST_F(Models, SimccHasTwoBinsToAPixelAndTheSmallerOfTwoConfidences) {
   // The crop is 80 by 100 at 100, 10: five pixels to one of the input's.
-  const Person person = estimate(model("simcc", "simcc", input(16, 20)), {120, 20, 40, 80});
+  const Detection person = estimate(model("simcc", "simcc", input(16, 20)), {120, 20, 40, 80});
   for (int i = 0; const Joint& joint : *person.pose) {
     EXPECT_NEAR(joint.x, 100 + 5 * ((4.5 + i) / 2 + 0.5), 1e-2);
     EXPECT_NEAR(joint.y, 10 + 5 * ((30.0 - i++) / 2 + 0.5), 1e-2);
@@ -143,7 +143,7 @@ TEST_F(Models, AVectorIsOfTheBoxInTheManifestsColoursAndHasUnitLength) {
     return box.contains(at) ? std::array<float, 3>{150, 90, 50} : std::array<float, 3>{};
   });
   const std::string colours = R"("colour": "BGR", "mean": [10, 30, 30], "deviation": [20, 20, 20])";
-  Person person{.box = box};
+  Person person{{.box = box}};
   Embedder::load(model("vector", "vector", input(16, 32, colours)), cpu)->embed(view_, std::array{&person});
   EXPECT_THAT(*person.embedding,
               ElementsAre(FloatNear(2.F / 7, 1e-4), FloatNear(3.F / 7, 1e-4), FloatNear(6.F / 7, 1e-4)));

@@ -105,7 +105,7 @@ TEST(SearchPlanner, LooksSoonerWhereSomethingMovesOrIsFaintlySeen) {
   };
   const int unaided = runs_until_seen({});
   EXPECT_LT(runs_until_seen({.motion = std::array{distant.centre()}}), unaided / 2);
-  EXPECT_LT(runs_until_seen({.hints = std::array{Person{distant, 0.2F}}}), unaided / 4);
+  EXPECT_LT(runs_until_seen({.hints = std::array{Detection{distant, 0.2F}}}), unaided / 4);
 }
 
 TEST(SearchPlanner, ACrowdIsShownSmallerAndNobodyLeftOut) {
@@ -119,29 +119,29 @@ TEST(SearchPlanner, ACrowdIsShownSmallerAndNobodyLeftOut) {
 }
 
 TEST(Fusion, CloserLooksDecideAboutTheSmallAndTheOverviewAboutTheLarge) {
-  const Person large{{1000, 100, 300, 800}, 0.9F}, blur{{104, 100, 24, 50}, 0.6F},
+  const Detection large{{1000, 100, 300, 800}, 0.9F}, blur{{104, 100, 24, 50}, 0.6F},
       ghost{{200, 100, 20, 50}, 0.5F};
-  const Person sharp{{100, 100, 20, 50}, 0.55F}, cut_in_half{{280, 100, 20, 50}, 0.9F};
-  const Person head{{1100, 120, 80, 90}, 0.8F}, at_the_edge{{0, 100, 20, 50}, 0.7F},
+  const Detection sharp{{100, 100, 20, 50}, 0.55F}, cut_in_half{{280, 100, 20, 50}, 0.9F};
+  const Detection head{{1100, 120, 80, 90}, 0.8F}, at_the_edge{{0, 100, 20, 50}, 0.7F},
       elsewhere{{600, 0, 20, 50}, 0.4F};
   const std::vector<CloseLook> looks{{{{0, 0, 300, 300}, 1}, {sharp, cut_in_half, at_the_edge}},
                                      {{{50, 50, 120, 150}, 1}, {{{101, 104, 22, 44}, 0.5F}}},
                                      {{{1000, 0, 300, 300}, 1}, {head}}};
   std::vector<Box> boxes;
-  for (const Person& person : fuse({large, blur, ghost, elsewhere}, looks, full_hd, planner_for(full_hd)))
+  for (const Detection& person : fuse({large, blur, ghost, elsewhere}, looks, full_hd, planner_for(full_hd)))
     boxes.push_back(person.box);  // NOLINT(performance-inefficient-vector-operation)
   EXPECT_THAT(boxes, ElementsAre(large.box, at_the_edge.box, sharp.box, elsewhere.box));
 }
 
 // The score after `seconds` of one box, at ten runs a second.
-float score_after(double seconds, const std::function<Person(double)>& seen_at, float opinion,
+float score_after(double seconds, const std::function<Detection(double)>& seen_at, float opinion,
                   int* asked = nullptr) {
   const Evidence::Judge judge = [&](std::span<const Box> boxes) {
     if (asked) *asked += int(boxes.size());
     return std::vector<Opinion>(boxes.size(), {opinion});
   };
   Evidence evidence;
-  std::vector<Person> found;
+  std::vector<Detection> found;
   for (int run = 0; run <= int(10 * seconds); ++run) {
     evidence.advance(0.1, {});
     found = {seen_at(run / 10.0)};
@@ -153,19 +153,19 @@ float score_after(double seconds, const std::function<Person(double)>& seen_at, 
 constexpr Box standing{100, 100, 40, 100};
 
 TEST(Evidence, TheVerifierDecidesADoubtfulBoxAndIsSeldomAskedOfASureOne) {
-  const auto doubtful = [](double) { return Person{standing, 0.5F}; };
+  const auto doubtful = [](double) { return Detection{standing, 0.5F}; };
   EXPECT_GT(score_after(1, doubtful, 3), 0.55F);
   EXPECT_LT(score_after(1, doubtful, -3), 0.28F);
   int asked = 0;
-  EXPECT_GT(score_after(10, [](double) { return Person{standing, 0.9F}; }, 3, &asked), 0.9F);
+  EXPECT_GT(score_after(10, [](double) { return Detection{standing, 0.9F}; }, 3, &asked), 0.9F);
   EXPECT_LE(asked, 8);
 }
 
 TEST(Evidence, WhatNeverMovesAndIsNeverSureFadesButASleeperStays) {
-  const auto bottle = [](double) { return Person{standing, 0.6F}; };
-  const auto sleeper = [](double time) { return Person{standing, time < 1 ? 0.9F : 0.6F}; };
+  const auto bottle = [](double) { return Detection{standing, 0.6F}; };
+  const auto sleeper = [](double time) { return Detection{standing, time < 1 ? 0.9F : 0.6F}; };
   const auto shuffler = [](double time) {
-    return Person{Affine::translation({30 * float(std::min(time, 2.0)), 0})(standing), 0.6F};
+    return Detection{Affine::translation({30 * float(std::min(time, 2.0)), 0})(standing), 0.6F};
   };
   EXPECT_GT(score_after(2, bottle, 0), 0.5F);
   EXPECT_LT(score_after(7, bottle, 0), 0.1F);
@@ -176,9 +176,10 @@ TEST(Evidence, WhatNeverMovesAndIsNeverSureFadesButASleeperStays) {
 TEST(Evidence, WithoutAVerifierOnlyThingsLoseScoreAndAPanIsNoMovement) {
   Evidence evidence;
   const Affine pan = Affine::translation({30, 0});
-  std::vector<Person> found, scene{{standing, 0.7F}, {{300, 100, 40, 100}, 0.6F}, {{500, 300, 12, 30}, 0.7F}};
+  std::vector<Detection> found,
+      scene{{standing, 0.7F}, {{300, 100, 40, 100}, 0.6F}, {{500, 300, 12, 30}, 0.7F}};
   for (int run = 0; run < 70; ++run) {
-    for (Person& person : scene) transform(person, pan);
+    for (Detection& person : scene) transform(person, pan);
     evidence.advance(0.1, pan);
     found = scene;
     evidence.weigh(found, {});
@@ -206,7 +207,7 @@ TEST(Orientation, FollowsTheTorsoAndKeepsToTheLastTurnNearADiagonal) {
 TEST(Orientation, LegsThatSwapSidesAreSwappedBackUnlessTheNetworkInsists) {
   const Pose truth = walking_pose(standing, 1.5F);
   Pose flipped = truth;
-  for (int i = joint::left_hip; i < joint_count; i += 2) std::swap(flipped[i], flipped[i + 1]);
+  for (int i = joint::left_hip; i < coco_joint_count; i += 2) std::swap(flipped[i], flipped[i + 1]);
   SideKeeper sides;
   const auto repaired = [&](Pose pose) { return sides.repair(pose, truth, standing), pose; };
   EXPECT_EQ(repaired(truth), truth);

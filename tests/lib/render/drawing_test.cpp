@@ -105,7 +105,11 @@ TEST(Typesetter, KeepsWhatIsInUseAndNoMore) {
 
 TEST(NamesAndPicks, ReadsNamesAsPeopleTypeThem) {
   Frame frame{.stream = "cam2",
-              .people = {{.id = 1}, {.id = 2}, {.id = 3}, {.id = 4}, {.id = 5, .name = "Kept"}}};
+              .people = {{{}, {.id = 1}},
+                         {{}, {.id = 2}},
+                         {{}, {.id = 3}},
+                         {{}, {.id = 4}},
+                         {{}, {.id = 5, .name = "Kept"}}}};
   NamesAndPicks(" 01 = Anna ;2=Smith, Ben,\r\n cam1:3=Other, cam2:4=Anna,", "Anna, 3").apply(frame);
   std::string summary;
   for (const Person& person : frame.people) summary += person.name + (person.picked ? "*|" : "|");
@@ -142,7 +146,7 @@ class OverlayTest : public testing::Test {
 TEST_F(OverlayTest, PeopleWithoutAnIdShowOnlyWhenThereIsNoTracker) {
   EXPECT_TRUE(show({person_at(box)}).empty());
   run.clear();
-  const Drawing drawing = show({person_at(box), {.box = {600, 200, 100, 300}}});
+  const Drawing drawing = show({person_at(box), {{.box = {600, 200, 100, 300}}}});
   EXPECT_TRUE(texts(drawing).empty());
   const Grey grey = Grey{1280, 720}.with(drawing);
   const Point knee = walking_pose(box)[joint::left_knee].point();

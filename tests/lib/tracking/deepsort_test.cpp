@@ -1,13 +1,12 @@
 #include <map>
 #include <set>
 
+#include "followspot/tracker.hpp"
 #include "inference/catalogue.hpp"
 #include "testing/harness.hpp"
 #include "testing/synthetic.hpp"
 #include "tracking/deepsort/encoder.hpp"
 #include "tracking/deepsort/kalman.hpp"
-#include "tracking/deepsort/skeleton_associator.hpp"
-#include "tracking/tracker.hpp"
 
 namespace followspot {
 namespace {
@@ -17,12 +16,12 @@ std::filesystem::path weights() { return builtin_folder() / "skeleton-gcn.safete
 // The ids that each true person was given, by name.
 using Ids = std::map<std::string, std::set<uint64_t>>;
 
-Ids track(std::span<const Frame> detections, const SkeletonOptions& options = {}) {
-  SkeletonAssociator associator(weights(), {Device::cpu}, options);
-  TrackerOptions no_gallery;
-  no_gallery.memory = Time(0);  // which would hide the associator's mistakes
+Ids track(std::span<const Frame> detections, TrackerOptions options = {}) {
+  options.method = TrackerMethod::skeleton;
+  options.device = "cpu";
+  options.memory = Time(0);  // the gallery would hide the associator's mistakes
   Ids ids;
-  for (const Frame& frame : track_all(associator, no_gallery, detections)) {
+  for (const Frame& frame : track_all(detections, options)) {
     for (const Person& person : frame.people) {
       if (person.id && !person.predicted) ids[person.name].insert(person.id);
     }
@@ -162,8 +161,7 @@ std::vector<Frame> exchange(const std::function<void(Person&, int who, int frame
     frames[i].stamp = {i, from_seconds(i / 30.0)};
     for (const int who : {0, 1}) {
       const Box box{100.F + 30 * (i < 10 ? who : 1 - who), 100, 80, 200};
-      add_cues(frames[i].people.emplace_back(Person{.box = box, .score = 0.9F, .name = std::to_string(who)}),
-               who, i);
+      add_cues(frames[i].people.emplace_back(Person{{box, 0.9F}, {.name = std::to_string(who)}}), who, i);
     }
   }
   return frames;

@@ -1,12 +1,11 @@
 // The trackers' shared life cycle, driven by the gated tracker with its built-in weights.
 #include <set>
 
-#include "inference/catalogue.hpp"
+#include "followspot/tracker.hpp"
+#include "identity/gallery.hpp"
 #include "testing/harness.hpp"
 #include "testing/synthetic.hpp"
-#include "tracking/gated/gated_associator.hpp"
 #include "tracking/smoothing.hpp"
-#include "tracking/tracker.hpp"
 
 namespace followspot {
 namespace {
@@ -16,9 +15,9 @@ using Frames = std::vector<Frame>;
 using testing::ElementsAre;
 using testing::SizeIs;
 
-Frames track(const Frames& detections, const TrackerOptions& options = {}) {
-  GatedAssociator associator(builtin_folder() / "gated-tracker.safetensors", {Device::cpu});
-  return track_all(associator, options, detections);
+Frames track(const Frames& detections, TrackerOptions options = {}) {
+  options.device = "cpu";
+  return track_all(detections, options);
 }
 
 // The ids that each true person was given. as_detected() keeps the truth in the name.
@@ -178,6 +177,56 @@ TEST(Tracking, SomeoneWhoComesBackGetsTheirIdOnlyOnStrongEvidence) {
   EXPECT_EQ(ids_after_absence(false, 60s), 2);
 }
 
+TEST(Tracking, SomeoneWhoComesBackHasOneIdOverTwoTracks) {
+  Frames frames = as_detected(synthetic_scene({.people = 1, .seconds = 12, .rate = 5}));
+  hide(frames, "1", 15, 45);
+  const Frames tracked = track(frames);
+  const Person &before = tracked[10].people.at(0), &after = tracked[55].people.at(0);
+  EXPECT_EQ(before.id, 1);
+  EXPECT_EQ(after.id, 1);
+  EXPECT_NE(before.track, after.track);
+}
+
+TEST(Tracking, ExtraJointsGoAlongAndChangeNothingElse) {
+  const JointLayout wholebody = JointLayout::standard("wholebody");
+  for (const TrackerMethod method : {TrackerMethod::gated, TrackerMethod::skeleton}) {
+    Frames frames = as_detected(synthetic_scene({.seconds = 1}), {.miss_chance = 0.3F});
+    const TrackerOptions options{.method = method, .lookahead = 300ms};
+    const Frames plain = track(frames, options);
+    for (Frame& frame : frames) extend_poses(frame, wholebody);
+    for (size_t i = 0; const Frame& frame : track(frames, options)) {
+      EXPECT_NO_THROW(validate(frame));
+      EXPECT_EQ(frame.layout, wholebody);
+      const std::vector<Person>& expected = plain[i++].people;
+      ASSERT_THAT(frame.people, SizeIs(expected.size()));
+      for (size_t k = 0; k < expected.size(); ++k) {
+        const Pose& pose = *frame.people[k].pose;
+        EXPECT_EQ(frame.people[k].id, expected[k].id);
+        EXPECT_TRUE(std::ranges::equal(pose.coco(), *expected[k].pose));
+        EXPECT_NEAR(pose[132].y - pose[joint::right_wrist].y, 132.0 / 8, 0.01);
+      }
+    }
+  }
+}
+
+TEST(Tracking, LayoutsThatChangeAtRandomLeaveEveryFrameValid) {
+  std::mt19937 random(1);
+  Frames frames = as_detected(synthetic_scene({.people = 2}), {.miss_chance = 0.4F});
+  for (size_t i = 0; i < frames.size(); ++i) {
+    if (i / 15 % 2 != (random() % 8 == 0)) extend_poses(frames[i], JointLayout::standard("halpe"));
+  }
+  for (const Frame& frame : track(frames, {.lookahead = 500ms})) EXPECT_NO_THROW(validate(frame));
+}
+
+TEST(Tracking, BadOptionsAndFramesAreNamed) {
+  EXPECT_ERROR(Tracker({.min_hits = 0}), "min_hits is 0, but must be from 1 to 100");
+  Tracker tracker({.device = "cpu"});
+  EXPECT_ERROR(tracker.retune({.smoothing = NAN}), "smoothing is nan");
+  Frame frame{.layout = JointLayout::standard("halpe"), .people = {person_at({0, 0, 40, 100})}};
+  EXPECT_ERROR(tracker.add(frame), "a pose has 17 joints, but its frame's layout has 26");
+  EXPECT_FALSE(tracker.take(true));
+}
+
 TEST(Tracking, AStrangerGetsANewId) {
   Frames frames = as_detected(synthetic_scene({.seconds = 20, .rate = 5}));
   hide(frames, "2", 15, 100);
@@ -217,32 +266,44 @@ TEST(Lookahead, NeverGivesAnIdTwiceInAFrame) {
   }
 }
 
-Gallery::Entry seen_as(const std::vector<Embedding>& embeddings, uint64_t id, double time,
-                       Portrait::Framing framing = Portrait::Framing::whole) {
-  Gallery::Entry entry{id, time, time};
-  for (const Embedding& embedding : embeddings) entry.portrait.add(*unit_embedding(embedding), framing);
-  return entry;
+TrackRecord seen_as(const std::vector<Embedding>& embeddings, double time) {
+  TrackRecord record{.first_seen = time, .last_seen = time};
+  for (const Embedding& embedding : embeddings)
+    record.portrait.add(*unit_embedding(embedding), Portrait::Framing::whole);
+  return record;
+}
+
+// Adds a track that has ended to the gallery.
+const TrackRecord* remember(TrackStore& store, const std::vector<Embedding>& embeddings) {
+  TrackRecord& record = store.add(1);
+  record.portrait = seen_as(embeddings, 1).portrait;
+  record.ended = true;
+  gallery::admit(store, record);
+  return &record;
 }
 
 TEST(Gallery, IsBoundedAndDoubtsLookalikes) {
-  Gallery gallery;
-  gallery.remember(seen_as({{1, 0}, {1, 0}}, 1, 1));
-  gallery.remember(seen_as({{0, 1}, {0, 1}}, 2, 1));
-  ASSERT_TRUE(gallery.recognise(seen_as({{1, 0.1F}}, 0, 5)));
-  EXPECT_EQ(gallery.recognise(seen_as({{1, 0.1F}}, 0, 5))->id, 1);
-  EXPECT_FALSE(gallery.recognise(seen_as({{1, 0.1F}}, 0, 0.5))) << "they were seen together";
-  for (uint64_t id = 3; id < 1000; ++id) gallery.remember(seen_as({{1, 0}, {1, 0}}, id, 1));
-  EXPECT_FALSE(gallery.recognise(seen_as({{1, 0}}, 0, 5)));
-  EXPECT_EQ(gallery.size(), Gallery::capacity);
+  TrackStore store;
+  const TrackRecord* first = remember(store, {{1, 0}, {1, 0}});
+  remember(store, {{0, 1}, {0, 1}});
+  EXPECT_EQ(gallery::recognise(store, seen_as({{1, 0.1F}}, 5)), first);
+  EXPECT_FALSE(gallery::recognise(store, seen_as({{1, 0.1F}}, 0.5))) << "they were seen together";
+  for (int i = 0; i < 400; ++i) remember(store, {{1, 0}, {1, 0}});
+  EXPECT_FALSE(gallery::recognise(store, seen_as({{1, 0}}, 5)));
+  store.prune();
+  EXPECT_EQ(std::ssize(store.records()), gallery::capacity);
+  gallery::forget_before(store, 2);
+  store.prune();
+  EXPECT_TRUE(store.records().empty());
 }
 
 TEST(Gallery, OnlySomeoneWhoVariedMayComeBackDifferent) {
-  const Gallery::Entry similar = seen_as({{0.85F, 0.53F, 0}}, 0, 5);
-  Gallery steady, varied;
-  steady.remember(seen_as({{1, 0, 0.1F}, {1, 0, -0.1F}}, 1, 1));
-  varied.remember(seen_as({{1, 0, 0.5F}, {1, 0, -0.5F}}, 1, 1));
-  EXPECT_FALSE(steady.recognise(similar));
-  EXPECT_TRUE(varied.recognise(similar));
+  const TrackRecord similar = seen_as({{0.85F, 0.53F, 0}}, 5);
+  TrackStore steady, varied;
+  remember(steady, {{1, 0, 0.1F}, {1, 0, -0.1F}});
+  remember(varied, {{1, 0, 0.5F}, {1, 0, -0.5F}});
+  EXPECT_FALSE(gallery::recognise(steady, similar));
+  EXPECT_TRUE(gallery::recognise(varied, similar));
 }
 
 // Person 1 twice, five seconds apart, and cut down to a head for the first `head_frames` of each visit.
@@ -253,8 +314,8 @@ Frames two_visits(size_t head_frames, size_t frames_each) {
   frames.resize(second + frames_each);
   for (size_t i = 0; i < head_frames; ++i) {
     for (const size_t start : {size_t{0}, second}) {
-      for (Joint& joint : std::span(*frames[start + i].people[0].pose).subspan(joint::left_shoulder))
-        joint.confidence = 0;
+      Pose& pose = *frames[start + i].people[0].pose;
+      for (int k = joint::left_shoulder; k < pose.size(); ++k) pose[k].confidence = 0;
     }
   }
   return frames;

@@ -14,14 +14,15 @@ G_BEGIN_DECLS
 #define GST_POSE_META_API_TYPE (gst_pose_meta_api_get_type())
 #define GST_POSE_META_INFO (gst_pose_meta_get_info())
 
-/* COCO's joints: the nose, then the left and right eye, ear, shoulder, elbow, wrist, hip, knee and ankle. */
+/* COCO's joints: the nose, then the left and right eye, ear, shoulder, elbow, wrist, hip, knee and ankle.
+ * Every pose begins with these. Some pose networks give more: see GstPoseFrame's n_joints. */
 #define GST_POSE_N_JOINTS 17
 
 typedef struct GstPoseMeta GstPoseMeta;
 
 typedef enum {
   GST_POSE_FRAME_DETECTED, /* the detector ran */
-  GST_POSE_FRAME_CARRIED,  /* the last poses placed the crops */
+  GST_POSE_FRAME_CARRIED,  /* the last frame's people were followed into this one */
   GST_POSE_FRAME_SKIPPED,  /* no inference: any people are predicted */
 } GstPoseFrameState;
 
@@ -37,6 +38,7 @@ typedef struct {
   gboolean cut;
   gfloat camera_motion[6]; /* a 2x3 matrix, by rows, from the last frame that was not skipped to this one */
   guint n_people;
+  guint n_joints; /* of each pose; at least GST_POSE_N_JOINTS */
 
   gpointer reserved[GST_PADDING];
 } GstPoseFrame;
@@ -48,12 +50,12 @@ typedef struct {
   gboolean picked;
   gfloat x, y, width, height;
   gfloat score;
-  const GstPoseJoint* joints; /* GST_POSE_N_JOINTS of them, or NULL */
+  const GstPoseJoint* joints; /* the frame's n_joints of them, or NULL */
 
   const gfloat* embedding; /* of unit length, or NULL */
   guint embedding_size;
 
-  const gfloat* heatmaps; /* one for each joint, row by row, or NULL */
+  const gfloat* heatmaps; /* GST_POSE_N_JOINTS of them, row by row, or NULL */
   guint heatmap_width, heatmap_height;
   gfloat frame_from_heatmap[6]; /* a 2x3 matrix, by rows; where it mirrors, left and right maps are swapped */
 
@@ -70,6 +72,9 @@ GST_POSE_API void gst_pose_meta_get_frame(const GstPoseMeta* meta, GstPoseFrame*
 
 /* Returns FALSE when `index` is past the last person. */
 GST_POSE_API gboolean gst_pose_meta_get_person(const GstPoseMeta* meta, guint index, GstPosePerson* person);
+
+/* Such as "left_wrist". Returns NULL when `index` is past the last joint. */
+GST_POSE_API const gchar* gst_pose_meta_get_joint_name(const GstPoseMeta* meta, guint index);
 
 G_END_DECLS
 

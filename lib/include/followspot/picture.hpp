@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <span>
 
-#include "core/affine.hpp"
+#include "followspot/geometry.hpp"
 
-namespace followspot {
+namespace [[gnu::visibility("default")]] followspot {
 
 // Where one component's samples lie in memory.
 struct Component {
@@ -34,7 +34,7 @@ struct ColourMap {
   ColourMap inverse() const;
 };
 
-// Someone else's pixels, in any of the usual raw layouts.
+// Describes pixels that the caller owns, in any of the usual raw layouts.
 struct Picture {
   int width = 0, height = 0;
   ColourModel model = ColourModel::rgb;

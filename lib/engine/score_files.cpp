@@ -1,7 +1,8 @@
-#include "evaluation/evaluation.hpp"
+#include "engine/score_files.hpp"
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "io/labels.hpp"
 #include "io/line_reader.hpp"
 #include "io/posetrack_reader.hpp"
 #include "io/track_file.hpp"
@@ -36,6 +37,29 @@ const fs::path& only_path(const PathsByName& paths, const std::string& name) {
   return first->second;
 }
 
+// Reads both files frame by frame, so that a long sequence needs little memory.
+BoxScores score_box_files(const fs::path& truth, const fs::path& results) {
+  TrackReader reader(results, {.fill_in = false});
+  std::optional<Frame> result = reader.next();
+  bool people = false, tracked = false;
+  const auto take = [&] {
+    people |= !result->people.empty();
+    tracked |= !result->run.empty();
+    return *std::exchange(result, reader.next());
+  };
+
+  BoxScorer scorer(sequence_name(truth));
+  const Sequence sequence = read_labels(truth, [&](const Labels& labels) {
+    const bool found = result && result->stamp.number == scorer.next_frame();
+    scorer.add(labels, found ? take().people : std::vector<Person>());
+  });
+  if (!scorer.has_truth()) throw Error("{} has no ground truth: nobody in it has an id", truth.string());
+  while (result) scorer.add_late(take(), sequence.open_ended);
+  if (people && !tracked)
+    throw Error("{} has detections but no ids; `followspot track` gives them ids", results.string());
+  return scorer.scores();
+}
+
 KeypointScores score_poses(const PoseTrackVideo& truth, const fs::path& path) {
   const PoseTrackVideo results = read_as_posetrack(path);
   bool people = false, joints = false;
@@ -57,7 +81,7 @@ void score(const std::string& name, const fs::path& truth, const fs::path& resul
     const KeypointScores& scores = evaluation.keypoints[name] = score_poses(read_posetrack(truth), results);
     if (std::ranges::all_of(scores.joints, [](const auto& joint) { return joint.precision.guesses.empty(); }))
       evaluation.empty_results.push_back(results.filename());
-  } else if ((evaluation.boxes[name] = score_boxes(truth, results)).hota.results == 0) {
+  } else if ((evaluation.boxes[name] = score_box_files(truth, results)).hota.results == 0) {
     evaluation.empty_results.push_back(results.filename());
   }
 }

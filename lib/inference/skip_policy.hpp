@@ -31,7 +31,7 @@ class SkipPolicy {
   void analysis_took(Time taken) { cost_ = std::max(taken, (3 * cost_ + taken) / 4); }
 
  private:
-  // A delay that stays the same through this much skipping is not one that skipping cures.
+  // If the delay is the same after skipping for this long, it is no backlog, and analysis goes on.
   static constexpr Time probation = std::chrono::milliseconds(250);
 
   Time latency_;

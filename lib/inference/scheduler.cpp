@@ -1,4 +1,4 @@
-#include "core/workers.hpp"
+#include "inference/scheduler.hpp"
 
 #include <uv.h>
 
@@ -82,6 +82,12 @@ AsyncJob::AsyncJob(std::function<void()> job)
 
 AsyncJob::~AsyncJob() {
   if (result_.valid()) result_.wait();
+}
+
+FairSemaphore& live_permits() {
+  // More than one for each core, so that cameras whose frames come together leave no core idle.
+  static FairSemaphore& permits = *new FairSemaphore(2 * core_count());
+  return permits;
 }
 
 void add_batches(Jobs& jobs, int count, int limit, const std::function<void(int, int)>& batch) {

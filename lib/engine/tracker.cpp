@@ -1,0 +1,91 @@
+#include "followspot/tracker.hpp"
+
+#include "inference/catalogue.hpp"
+#include "tracking/deepsort/skeleton_associator.hpp"
+#include "tracking/gated/gated_associator.hpp"
+#include "tracking/lookahead.hpp"
+#include "tracking/track_set.hpp"
+
+namespace followspot {
+namespace {
+
+const TrackerOptions& checked(const TrackerOptions& options) {
+  if (options.run.empty()) throw Error("run is empty, but must name the run");
+  require_within("lookahead, in seconds,", to_seconds(options.lookahead), 0, 10);
+  require_within("max_age, in seconds,", to_seconds(options.max_age), 0, 60);
+  require_within("memory, in seconds,", to_seconds(options.memory), 0, 3600);
+  require_within("min_hits", options.min_hits, 1, 100);
+  require_within("detection_threshold", options.detection_threshold, -max_coordinate, 1);
+  require_within("smoothing", options.smoothing, 0, 1);
+  require_within("alpha", options.alpha, -1, 1);
+  require_within("match_threshold", options.match_threshold, 0, 1);
+  require_within("duplicate_threshold", options.duplicate_threshold, 0, 1);
+  require_within("appearance_weight", options.appearance_weight, 0, 1);
+  require_within("skeleton_weight", options.skeleton_weight, 0, 1);
+  require_within("sure_threshold", options.sure_threshold, -max_coordinate, 1);
+  return options;
+}
+
+std::unique_ptr<Associator> load_associator(const TrackerOptions& options) {
+  const auto weights = [&](const char* builtin) {
+    return options.weights.empty() ? builtin_folder() / builtin : std::filesystem::path(options.weights);
+  };
+  const Device device = Device::parse(options.device);
+  if (options.method == TrackerMethod::skeleton)
+    return std::make_unique<SkeletonAssociator>(weights("skeleton-gcn.safetensors"), device);
+  return std::make_unique<GatedAssociator>(weights("gated-tracker.safetensors"), device);
+}
+
+}  // namespace
+
+struct [[gnu::visibility("hidden")]] Tracker::State {
+  TrackSet tracks;
+  std::unique_ptr<Associator> associator;
+  Lookahead lookahead;
+};
+
+Tracker::Tracker(const TrackerOptions& options)
+    : state_(new State{TrackSet(checked(options)), load_associator(options), Lookahead(options.lookahead)}) {}
+
+Tracker::Tracker(Tracker&&) noexcept = default;
+Tracker& Tracker::operator=(Tracker&&) noexcept = default;
+Tracker::~Tracker() = default;
+
+void Tracker::retune(const TrackerOptions& options) { state_->tracks.retune(checked(options)); }
+
+void Tracker::add(Frame frame) {
+  auto& [tracks, associator, lookahead] = *state_;
+  const TrackerOptions& options = tracks.options();
+  validate(frame);
+  // Another tracker's predictions are no evidence.
+  std::erase_if(frame.people, [&](const Person& person) {
+    return person.predicted || person.score < options.detection_threshold;
+  });
+  frame.run = options.run;
+
+  const AssociationInput input = tracks.begin(std::move(frame));
+  const bool skipped = input.frame.state == FrameState::skipped;
+  lookahead.add(skipped ? tracks.predict() : tracks.finish(associator->associate(input)), input.now,
+                tracks.store());
+}
+
+std::optional<Frame> Tracker::take(bool forced) { return state_->lookahead.take(forced); }
+
+void Tracker::restart() {
+  state_->lookahead.clear();
+  state_->tracks.end_all();
+}
+
+std::vector<TrackEvent> Tracker::take_events() { return state_->tracks.take_events(); }
+
+std::vector<Frame> track_all(std::span<const Frame> detections, const TrackerOptions& options) {
+  Tracker tracker(options);
+  std::vector<Frame> tracked;
+  for (const Frame& frame : detections) {
+    tracker.add(frame);
+    while (auto ready = tracker.take(&frame == &detections.back())) tracked.push_back(std::move(*ready));
+  }
+  return tracked;
+}
+
+}  // namespace followspot

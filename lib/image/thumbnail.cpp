@@ -1,0 +1,60 @@
+#include "image/thumbnail.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "image/sampler.hpp"
+
+namespace followspot {
+namespace {
+
+constexpr float thumbnail_area = 192 * 108;
+constexpr int coarseness = 3;  // the picture that is searched for a pan is this much smaller again
+
+// Looks for the middle of one picture anywhere in the other, both ways.
+Alignment search(const cv::Mat& before, const cv::Mat& now) {
+  const auto find = [](const cv::Mat& from, const cv::Mat& in) {
+    const cv::Rect middle(from.cols * 3 / 10, from.rows / 5, from.cols * 4 / 10, from.rows * 3 / 5);
+    cv::Mat scores;
+    cv::matchTemplate(in, from(middle), scores, cv::TM_CCORR_NORMED);
+    double best = 0;
+    cv::Point at;
+    cv::minMaxLoc(scores, nullptr, &best, nullptr, &at);
+    return Alignment{float(best), cv::Point2f(at - middle.tl()) * coarseness};
+  };
+  const Alignment forward = find(before, now), backward = find(now, before);
+  return forward.likeness >= backward.likeness ? forward : Alignment{backward.likeness, -backward.shift};
+}
+
+}  // namespace
+
+Thumbnail::Thumbnail(const View& view) {
+  const float scale = std::sqrt(thumbnail_area / view.bounds().area());
+  const auto side = [&](float size) {
+    return coarseness * std::clamp(int(size * scale / coarseness), 8, 256);
+  };
+  cv::Mat_<float> brightness(side(view.height), side(view.width));
+  sample_brightness(view, view.bounds(), brightness.cols, brightness.rows,
+                    {brightness[0], brightness.total()});
+
+  cv::Scalar mean, deviation;
+  cv::meanStdDev(brightness, mean, deviation);
+  blank = deviation[0] < 2 || mean[0] > 235;
+  const double gain = 48 / std::max(deviation[0], 1.0);
+  brightness.convertTo(fine, CV_8U, gain, 128 - gain * mean[0]);
+
+  cv::Mat coarse, shading;
+  cv::resize(brightness, coarse, brightness.size() / coarseness, 0, 0, cv::INTER_AREA);
+  cv::blur(coarse, shading, {7, 7});
+  // The root keeps one bright caption, which outlasts a cut, from outweighing the picture.
+  detail = coarse - shading;
+  for (float& value : cv::Mat_<float>(detail)) value = std::copysign(std::sqrt(std::abs(value)), value);
+}
+
+Alignment align(const Thumbnail& before, const Thumbnail& now) {
+  const Alignment in_place{
+      float(before.detail.dot(now.detail) / (cv::norm(before.detail) * cv::norm(now.detail) + 1e-6))};
+  if (in_place.likeness >= 0.6F) return in_place;
+  return std::ranges::max(in_place, search(before.detail, now.detail), {}, &Alignment::likeness);
+}
+
+}  // namespace followspot

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include "followspot/picture.hpp"
+
+namespace followspot {
+
+// A small grey copy of a picture, on which cuts and the camera's motion are found.
+struct Thumbnail {
+  explicit Thumbnail(const View& view);
+
+  // OpenCV puts the centre of the first pixel at 0, 0.
+  Box bounds() const { return {-0.5F, -0.5F, float(fine.cols), float(fine.rows)}; }
+
+  bool blank = false;  // black, or washed out by a flash
+  cv::Mat fine;        // at a fixed brightness and contrast, so that a flash changes little
+  cv::Mat detail;      // coarser, and without the broad shading that unrelated pictures share
+};
+
+struct Alignment {
+  float likeness = 0;  // a correlation
+  cv::Point2f shift;   // in the pixels of `fine`
+};
+
+// How alike two thumbnails of one size are. If they differ much as they lie, a pan between them is sought.
+Alignment align(const Thumbnail& before, const Thumbnail& now);
+
+}  // namespace followspot

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <future>
+#include <vector>
+
+#include "inference/fair_semaphore.hpp"
+
+// The process's one scheduler. It has a worker thread for each core, which all streams share in the order in
+// which they ask. Small networks scale badly over threads, so each job runs a whole network on one.
+namespace followspot {
+
+// The cores that this process may use.
+int core_count();
+
+using Jobs = std::vector<std::function<void()>>;
+
+// Adds jobs that call batch(begin, end) over `count` items: at most `limit` in each, and enough for every
+// core.
+void add_batches(Jobs& jobs, int count, int limit, const std::function<void(int, int)>& batch);
+
+// Starts the jobs in order, returns when all have ended, and rethrows the first exception. A job must not
+// call this again.
+void run_on_workers(const Jobs& jobs);
+
+// Runs one job on a worker without blocking the caller. The destructor waits for the job to end.
+class AsyncJob {
+ public:
+  explicit AsyncJob(std::function<void()> job);
+  ~AsyncJob();
+  AsyncJob(const AsyncJob&) = delete;
+  AsyncJob& operator=(const AsyncJob&) = delete;
+
+  // Waits, and rethrows the job's exception.
+  void finish() { result_.get(); }
+
+ private:
+  Jobs job_;
+  std::future<void> result_;
+};
+
+// A live stream holds one of these permits while it analyses a frame, and skips the frame if it gets none.
+FairSemaphore& live_permits();
+
+}  // namespace followspot

@@ -1,0 +1,62 @@
+// The rule of docs/architecture.md: which folders of lib/ may include from which.
+#include <fstream>
+#include <map>
+#include <set>
+
+#include "testing/harness.hpp"
+
+namespace followspot {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Beside these, each may use itself, core and the installed headers.
+const std::map<std::string, std::set<std::string>> may_use{
+    {"core", {}},
+    {"image", {}},
+    {"inference", {}},
+    {"io", {}},
+    {"evaluation", {}},
+    {"identity", {}},
+    {"render", {"image"}},
+    {"perception", {"image", "inference"}},
+    {"tracking", {"identity", "inference"}},
+    {"engine", {"evaluation", "identity", "image", "inference", "io", "perception", "tracking"}},
+};
+
+// The first folder of each path that a file includes, such as "core" or "gst".
+std::set<std::string> folders_included_by(const fs::path& path) {
+  std::set<std::string> folders;
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    const size_t start = std::size("#include \"") - 1, slash = line.find('/');
+    if (line.starts_with("#include ") && slash != std::string::npos)
+      folders.insert(line.substr(start, slash - start));
+  }
+  return folders;
+}
+
+TEST(Layers, EachIncludesOnlyWhatItMay) {
+  const fs::path lib = fs::path(g_getenv("FOLLOWSPOT_SOURCE_DIR")) / "lib";
+  int checked = 0;
+  for (const fs::path& path : fs::recursive_directory_iterator(lib)) {
+    if (path.extension() != ".cpp" && path.extension() != ".hpp") continue;
+    const std::string own = *path.lexically_relative(lib).begin();
+    for (const std::string& used : folders_included_by(path)) {
+      ++checked;
+      if (own == "include") {
+        EXPECT_EQ(used, "followspot") << path;
+      } else if (may_use.contains(used)) {
+        EXPECT_TRUE(used == own || used == "core" || may_use.at(own).contains(used))
+            << path << " uses " << used;
+      } else {
+        EXPECT_THAT(used, testing::Not(testing::AnyOf("gst", "meta", "support", "job", "web", "training")))
+            << path;
+      }
+    }
+  }
+  EXPECT_GT(checked, 100);
+}
+
+}  // namespace
+}  // namespace followspot
