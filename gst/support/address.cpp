@@ -84,4 +84,12 @@ std::string without_secrets(const std::string& address) {
   return shown;
 }
 
+std::string without_secrets_of(const std::string& given, std::string message) {
+  if (!looks_like_address(given)) return message;
+  const std::string shown = without_secrets(given);
+  for (size_t at = 0; (at = message.find(given, at)) != std::string::npos; at += shown.size())
+    message.replace(at, given.size(), shown);
+  return message;
+}
+
 }  // namespace followspot

@@ -22,4 +22,8 @@ bool looks_like_address(const std::string& text);
 // path begins with, and parameters such as channel=1. The login is left out, and anything else becomes ***.
 std::string without_secrets(const std::string& address);
 
+// Errors quote what the user gave, and an address may have been given in the place of anything. If `given` is
+// one, this hides its secrets wherever the message quotes it.
+std::string without_secrets_of(const std::string& given, std::string message);
+
 }  // namespace followspot
