@@ -75,6 +75,12 @@ subdir('training')
 subdir('gst')
 subdir('tools')
 subdir('examples')
+
+python = import('python').find_installation('python3', modules: 'nanobind', pure: false, required: get_option('python'))
+if python.found()
+  subdir('python')
+endif
+
 if get_option('tests')
   subdir('tests')
 endif

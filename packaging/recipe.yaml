@@ -9,7 +9,7 @@ source:
 build:
   script:
     - export CC="ccache $CC" CXX="ccache $CXX"
-    - meson setup build --prefix "$PREFIX" --libdir lib -Dtests=false -Dcuda=disabled
+    - meson setup build --prefix "$PREFIX" --libdir lib -Dtests=false -Dcuda=disabled -Dpython=enabled
     - ninja -C build install
 
 requirements:
@@ -44,6 +44,8 @@ requirements:
     - libsoup
     - libarchive
     - libuv
+    - python
+    - nanobind
     - zlib  # this and expat, for pkg-config
     - expat
   # Beyond the libraries that are linked, which bring themselves.
@@ -53,6 +55,8 @@ requirements:
     - gst-libav 1.28.*
     - libtorch * cpu*
     - libopencv * headless*
+    - python >=3.11
+    - numpy
 
 tests:
   - script:
@@ -60,6 +64,7 @@ tests:
         ! x264enc ! mp4mux ! filesink location=in.mp4
       - followspot run in.mp4 -o out.mp4 --tracks out.csv --tracker skeleton
       - followspot train --help
+      - python -c "import followspot; assert len(list(followspot.track('in.mp4'))) == 5; followspot.Tracker()"
 
 about:
   summary: GStreamer elements that find the people in a video, estimate their poses and keep one identity on each

@@ -102,6 +102,17 @@ foreach name, needs : {
   )
 endforeach
 
+if python.found()
+  test(
+    'python',
+    python,
+    args: ['-m', 'pytest', '-p', 'no:cacheprovider', '--junitxml=meson-logs/python.junit.xml', meson.current_source_dir() / 'python'],
+    depends: [plugins, followspot, python_package],
+    env: test_environment + {'PYTHONPATH': meson.project_build_root() / 'python'},
+    timeout: 300,
+  )
+endif
+
 # Without a GPU this compares the processor with itself, and the padded network with the plain one.
 gpu_check = executable(
   'gpu_check',

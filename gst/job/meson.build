@@ -5,6 +5,7 @@ needs = [avformat_dep, catalogue_dep, io_dep, pbutils_dep, support_dep]
 job_dep = declare_dependency(
   link_with: static_library(
     'job',
+    'background_job.cpp',
     'bus_messages.cpp',
     'container.cpp',
     'copied_sound.cpp',

@@ -1,0 +1,1 @@
+LIBTORCH: str
