@@ -79,6 +79,8 @@ foreach name, needs : {
   'tools/models': [archive_dep],
   'tools/track_and_train': [rig_dep],
 
+  'accuracy/accuracy': [evaluation_dep, followspot_dep, json_dep, rig_dep],
+
   'pipelines/camera': [rig_dep],
   'pipelines/leaks': [rig_dep],
   'pipelines/run': [rig_dep],
