@@ -29,7 +29,7 @@ uint64_t Episode::person_of(const Track& track) const {
   return std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
 }
 
-// For each track, its person's best detection, or -1. Of two tracks of one person the elder has it.
+// For each track, its person's best detection, or -1. Of two tracks of one person, the older gets it.
 std::vector<int> Episode::true_matches(const Moment& moment) const {
   std::vector<int> matches;
   for (const Track& track : tracks_.tracks()) {
@@ -102,7 +102,7 @@ void Episode::teach(const Graph& graph, std::span<const int> edges, const Associ
 
   std::vector<uint64_t> persons(tracks.size());
   std::ranges::transform(tracks, persons.begin(), [&](const Track& track) { return person_of(track); });
-  // A newcomer who is really a lost track should give way to it, while no id is at stake yet.
+  // Where a confirmed track and an unconfirmed one follow one person, the confirmed one is the right match.
   std::set<uint64_t> claimed;
   for (int edge = part_.first_edge; edge < part_.first_edge + part_.edges; ++edge) {
     const auto track = graph.rows[edge] - part_.first_track;
@@ -114,7 +114,7 @@ void Episode::teach(const Graph& graph, std::span<const int> edges, const Associ
     const auto track = graph.rows[edge] - part_.first_track,
                detection = graph.columns[edge] - part_.first_detection;
     const Attribution label = moment.labels[detection];
-    // Whom nobody labelled may still be somebody, and is followed by overlap.
+    // A detection without a label may still be a person, so there the right match goes by overlap.
     const bool unlabelled = !label.id && !persons[track] &&
                             iou(moment.frame.people[detection].box, tracks[track].history.last().box) > 0.5F;
     const bool same = (label.id && label.id == persons[track] &&

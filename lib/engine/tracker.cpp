@@ -9,7 +9,7 @@
 namespace followspot {
 namespace {
 
-const TrackerOptions& checked(const TrackerOptions& options) {
+void check(const TrackerOptions& options) {
   if (options.run.empty()) throw Error("run is empty, but must name the run");
   require_within("lookahead, in seconds,", to_seconds(options.lookahead), 0, 10);
   require_within("max_age, in seconds,", to_seconds(options.max_age), 0, 60);
@@ -23,7 +23,6 @@ const TrackerOptions& checked(const TrackerOptions& options) {
   require_within("appearance_weight", options.appearance_weight, 0, 1);
   require_within("skeleton_weight", options.skeleton_weight, 0, 1);
   require_within("sure_threshold", options.sure_threshold, -max_coordinate, 1);
-  return options;
 }
 
 std::unique_ptr<Associator> load_associator(const TrackerOptions& options) {
@@ -44,14 +43,19 @@ struct [[gnu::visibility("hidden")]] Tracker::State {
   Lookahead lookahead;
 };
 
-Tracker::Tracker(const TrackerOptions& options)
-    : state_(new State{TrackSet(checked(options)), load_associator(options), Lookahead(options.lookahead)}) {}
+Tracker::Tracker(const TrackerOptions& options) {
+  check(options);
+  state_ = std::make_unique<State>(TrackSet(options), load_associator(options), Lookahead(options.lookahead));
+}
 
 Tracker::Tracker(Tracker&&) noexcept = default;
 Tracker& Tracker::operator=(Tracker&&) noexcept = default;
 Tracker::~Tracker() = default;
 
-void Tracker::retune(const TrackerOptions& options) { state_->tracks.retune(checked(options)); }
+void Tracker::retune(const TrackerOptions& options) {
+  check(options);
+  state_->tracks.retune(options);
+}
 
 void Tracker::add(Frame frame) {
   auto& [tracks, associator, lookahead] = *state_;

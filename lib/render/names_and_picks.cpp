@@ -44,7 +44,7 @@ NamesAndPicks::NamesAndPicks(const std::string& names, const std::string& pick) 
   }
   for (auto& [id, name] : names_) name = bare(name);
 
-  picks_.insert(bare(pick));  // as may this one
+  picks_.insert(bare(pick));  // the whole text may be one name with a comma in it
   for (const std::string_view item : items_of(pick))
     picks_.insert(id_in(item).empty() ? bare(item) : id_in(item));
   picks_.erase("");

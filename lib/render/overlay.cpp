@@ -7,7 +7,7 @@ namespace {
 
 constexpr double state_patience = 0.5, tile_patience = 10;  // seconds unseen before they are forgotten
 constexpr float spotlight_fade = 0.3F;
-constexpr float body_fade = 0.13F;  // softens a miss, and is over before a runner has left their skeleton
+constexpr float body_fade = 0.13F;  // in seconds; any longer, and a runner would leave a skeleton behind
 constexpr size_t longest_prefix = 12;
 
 }  // namespace
@@ -132,8 +132,8 @@ class Overlay::Pass {
     }
   }
 
-  // Those who choose first keep the best places: the picked, the named, then those who have been there
-  // longest.
+  // Labels are placed in turn, and the first get the best places: those of people who are picked, then
+  // named, then there the longest.
   void place_labels() {
     std::ranges::stable_sort(visible_, {}, [](const VisiblePerson& visible) {
       return std::tuple(!visible.person->picked, visible.person->name.empty(), visible.person->id);
