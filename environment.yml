@@ -9,7 +9,7 @@ dependencies:
   - gst-plugins-ugly=1.28
   - gst-libav=1.28
   - glib
-  - libtorch=2.10=cpu*
+  - libtorch=2.10=cpu_generic*  # with OpenBLAS; MKL is half a gigabyte more
   - libopencv=4.13=headless*
   - onnxruntime-cpp=1.26  # runs RTMDet 1.6 times as fast as 1.24
   - eigen
@@ -27,13 +27,12 @@ dependencies:
   - libarchive
   - libuv
   - mediamtx
-  - clang-tools=22
-  - clang-22  # the headers that clang-tidy needs
   - ffmpeg
   - pip
+  - python>=3.11
+  - nanobind
+  - numpy
+  - pytest
   - zlib  # this and expat, for pkg-config
   - expat
   - ccache
-  - shellcheck
-  - ruff
-  - mypy
