@@ -2,20 +2,23 @@
 
 import argparse
 import logging
+import os
 from pathlib import Path
 
 import torch
 
-from . import convert, labels, teachers
+from . import convert, labels, pose, teachers
 from .cutouts import write_cutouts
-from .detector import DetectorTask
+from .detector_training import DetectorTask, TeacherTask
 from .evaluate import evaluate
 from .export import export, quantise
+from .figures import write_figures
 from .photos import Photos
-from .pose import PoseTask
+from .pose_labels import label_poses
 from .restore import restore
 from .runtime import Model
-from .train import Task, train
+from .task import Task
+from .train import train
 from .verifier import VerifierTask
 
 CALIBRATION_BATCHES = 64
@@ -40,28 +43,30 @@ def parse_options() -> argparse.Namespace:
     add("folder", type=existing)
     add("--rtmdet", type=existing, required=True, help="rtmdet-nano-person.onnx")
 
-    add = commands.add_parser("cut", help="cut out the people who are pasted into crowds").add_argument
+    add = commands.add_parser("label-poses", help="add the teacher's joints to the photos").add_argument
+    add("photos", type=existing, help="the folder of folders")
+    add("--tinypose", type=existing, required=True, help="tinypose-256x192.onnx")
+
+    add = commands.add_parser("cut", help="cut out and render the people who are pasted in").add_argument
     add("photos", type=existing, help="the folder of folders")
 
-    for role in ("detector", "verifier", "pose"):
-        add = commands.add_parser(role, help="train it; the same command resumes").add_argument
+    for role in ("teacher", "detector", "verifier", "pose"):
+        command = commands.add_parser(role, help="train it; the same command resumes")
+        command.set_defaults(start=[])
+        add = command.add_argument
         add("photos", type=existing, help="the folder of folders")
-        add(
-            "--start",
-            type=existing,
-            nargs="+",
-            default=[],
-            help="exports to go on from; several are averaged",
-        )
-        add("--learning-rate", type=float, help="the default suits going on from an export")
         add("--out", type=Path, required=True, help="folder for the checkpoint and the ONNX files")
         add("--minutes", type=float, required=True, help="of training in all, earlier runs included")
-        add("--batch", type=int, help="examples a step; the default suits a processor")
         add("--device", default="cuda" if torch.cuda.is_available() else "cpu", help="(default: %(default)s)")
+        add("--learning-rate", type=float, help="the default suits the device")
+        add("--batch", type=int, help="examples a step; the default suits the device")
+        add("--workers", type=int, default=os.cpu_count(), help="processes that make examples for a GPU")
+        if role != "teacher":
+            add("--start", type=existing, nargs="+", help="exports to go on from; several are averaged")
+        if role == "detector":
+            add("--teacher", type=existing, help="the teacher's checkpoint")
         if role == "verifier":
-            add("--detectors", type=existing, nargs="+", required=True, help="whose boxes it learns to judge")
-        if role == "pose":
-            add("--teacher", type=existing, required=True, help="tinypose-256x192.onnx")
+            add("--detector", type=existing, required=True, help="the export whose boxes it learns to judge")
 
     add = commands.add_parser("evaluate", help="measure networks by themselves").add_argument
     add("role", choices=["detector", "pose"])
@@ -73,7 +78,7 @@ def parse_options() -> argparse.Namespace:
         required=True,
         help="labelled photos, or MOT sequences with a video.mp4",
     )
-    add("--long-side", type=int, default=640, help="of the detector's input")
+    add("--long-side", type=int, help="of the input, where it is free (default: 640, or 128 for poses)")
     return parser.parse_args()
 
 
@@ -84,16 +89,21 @@ def make_network(task: Task, options: argparse.Namespace) -> None:
         if start.resolve() in (exact.resolve(), small.resolve()):
             raise SystemExit(f"{start} would be written over; choose another --out")
     options.out.mkdir(parents=True, exist_ok=True)
+    task.move_to(options.device)
     if options.start and not checkpoint.exists():
         restore(task, options.start)
+    if task.device.type != "cpu":
+        task.batch, task.learning_rate = task.gpu_batch, task.gpu_learning_rate
     task.batch = options.batch or task.batch
     task.learning_rate = options.learning_rate or task.learning_rate
-    train(task, options.device, 60 * options.minutes, checkpoint)
+    train(task, 60 * options.minutes, checkpoint, options.workers)
+    if isinstance(task, TeacherTask):
+        print(f"Wrote {checkpoint}")
+        return
 
     export(task, exact)
     logging.disable(logging.WARNING)  # The quantiser asks for a graph clean-up that export has done.
-    count = 1 if isinstance(task, DetectorTask) else 8
-    quantise(exact, small, (task.inputs(count) for _ in range(CALIBRATION_BATCHES)))
+    quantise(exact, small, (task.exported_inputs() for _ in range(CALIBRATION_BATCHES)))
     print(f"Wrote {small}")
 
 
@@ -104,14 +114,19 @@ def main() -> None:
             convert.convert(options.layout, options.source, options.target)
         case "label":
             teachers.label(labels.photos_in(options.folder), options.rtmdet)
+        case "label-poses":
+            label_poses(Photos(options.photos, pose.KINDS).all(), Model(options.tinypose))
         case "cut":
             write_cutouts(Photos(options.photos))
+            write_figures(options.photos)
+        case "teacher":
+            make_network(TeacherTask(Photos(options.photos)), options)
         case "detector":
-            make_network(DetectorTask(Photos(options.photos)), options)
+            make_network(DetectorTask(Photos(options.photos), options.teacher), options)
         case "verifier":
-            make_network(VerifierTask(Photos(options.photos), options.detectors), options)
+            make_network(VerifierTask(Photos(options.photos), options.detector, options.device), options)
         case "pose":
-            make_network(PoseTask(Photos(options.photos), Model(options.teacher)), options)
+            make_network(pose.PoseTask(Photos(options.photos, pose.KINDS)), options)
         case "evaluate":
             evaluate(options.role, options.models, options.data, options.long_side)
 

@@ -9,7 +9,6 @@ import numpy as np
 from . import coco, labels
 from .labels import OWN, PERSON, UNSURE, Labels, iou
 from .photos import Kind, Photo
-from .pose import crop_from_photo
 from .runtime import Model, detect, estimate_pose
 
 Scene = tuple[np.ndarray, Labels]
@@ -74,14 +73,15 @@ def score_detector(model: Model, scenes: Iterable[Scene], long_side: int) -> dic
     return {"AP": averages.mean(), "AP50": averages[0], "F1": f1.max(), "at": scores[f1.argmax()]}
 
 
-def score_poser(model: Model, folder: Path) -> dict[str, float]:
+def score_poser(model: Model, folder: Path, long_side: int) -> dict[str, float]:
     """The share of people, given their true boxes, whose OKS reaches THRESHOLDS on average, and 0.5."""
-    size, similarities = np.array(model.input.shape[:1:-1]), []
+    height = model.input.shape[2] if isinstance(model.input.shape[2], int) else long_side
+    size, similarities = np.array([height * 3 // 4, height]), []
     for photo, truth in labelled_photos(folder):
         for box, joints in zip(truth.boxes, truth.joints, strict=True):
             if not joints[:, 2].any():
                 continue
-            matrix = crop_from_photo(box, 0, size)
+            matrix = coco.crop_from_photo(box, 0, size)
             found = estimate_pose(model, photo.warp(matrix, tuple(size), 0))
             squared = np.square((found[:, :2] - matrix[:, 2]) / matrix[0, 0] - joints[:, :2]).sum(1)
             each = np.exp(-squared / (8 * 0.53 * labels.areas(box) * coco.JOINT_SIGMAS**2))
@@ -90,13 +90,13 @@ def score_poser(model: Model, folder: Path) -> dict[str, float]:
     return {"recall": recalls.mean(), "recall50": recalls[0]}
 
 
-def evaluate(role: str, models: list[Path], data: list[Path], long_side: int) -> None:
+def evaluate(role: str, models: list[Path], data: list[Path], long_side: int | None) -> None:
     for folder in data:
         for path in models:
             model = Model(path)
             if role == "pose":
-                figures = score_poser(model, folder)
+                figures = score_poser(model, folder, long_side or 128)
             else:
-                figures = score_detector(model, scenes_in(folder), long_side)
+                figures = score_detector(model, scenes_in(folder), long_side or 640)
             figures["ms"] = float(np.median(model.milliseconds))
             print(f"{folder.name:16} {path.stem:22}", *(f" {k} {v:.3f}" for k, v in figures.items()))

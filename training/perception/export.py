@@ -9,7 +9,7 @@ import torch
 from onnxruntime import quantization
 from torch import Tensor
 
-from .train import Task
+from .task import Task
 
 
 class Calibration(quantization.CalibrationDataReader):
@@ -24,7 +24,7 @@ def export(task: Task, path: Path) -> None:
     axes: dict[str, dict[int, str]] = {}
     for tensor, axis, name in task.free_axes:
         axes.setdefault(tensor, {})[axis] = name
-    network, example = task.exported().eval().cpu(), task.inputs(1)
+    network, example = task.exported().eval().cpu(), task.exported_inputs()[:1].cpu()
     torch.onnx.export(
         network,
         (example,),

@@ -2,6 +2,7 @@
 
 A row is Ultralytics' `class, box centre, box size`, then optionally `17 x (x, y, visibility)`, in fractions of
 the photo. A data set's own labels are in `NAME.txt`, and model-labelled ones in `NAME.teachers.txt`.
+`NAME.poses.txt` has the people whom the pose network learns from, with a confidence for each joint.
 """
 
 from pathlib import Path
@@ -12,13 +13,13 @@ import numpy as np
 from .coco import JOINTS
 
 PERSON, UNSURE, ANIMAL = range(3)  # Nothing is learnt from what lies in an unsure box.
-OWN, TEACHERS = ".txt", ".teachers.txt"
+OWN, TEACHERS, POSES = ".txt", ".teachers.txt", ".poses.txt"
 
 
 class Labels(NamedTuple):
     classes: np.ndarray
     boxes: np.ndarray  # x1, y1, x2, y2 in pixels
-    joints: np.ndarray  # x, y, and 1 if labelled
+    joints: np.ndarray  # x, y and confidence, which is 1 if labelled by hand
 
     @staticmethod
     def of_boxes(classes: np.ndarray | list[int], boxes: np.ndarray | list[list[float]]) -> "Labels":
@@ -49,7 +50,7 @@ def read(path: Path, width: float, height: float) -> Labels:
         row[: len(numbers)] = numbers
     centre, size = rows[:, 1:3] * (width, height), rows[:, 3:5] * (width, height)
     joints = rows[:, 5:].reshape(-1, JOINTS, 3) * (width, height, 1)
-    joints[..., 2] = joints[..., 2] > 0
+    joints[..., 2] = joints[..., 2].clip(0, 1)
     boxes = np.c_[centre - size / 2, centre + size / 2]
     return Labels(rows[:, 0].astype(int), boxes.astype(np.float32), joints.astype(np.float32))
 

@@ -1,15 +1,18 @@
-"""The body that the networks share: a MobileNetV4 backbone under a feature pyramid."""
+"""The body that the networks share: a backbone under a feature pyramid."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import timm
 import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
-BACKBONE_WIDTHS = (64, 96, 128)
+DETR = "facebook/detr-resnet-50"
+Stages = list[tuple[nn.Module, int]]  # the parts of a backbone, each with the width of its output
 
 
 def convolution(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
@@ -35,6 +38,27 @@ def backbone() -> Any:
     return network
 
 
+def mobile_stages(first_stride: int) -> Stages:
+    """They end at 4, 8 and 16 times `first_stride`."""
+    trunk = backbone()
+    trunk.conv_stem.stride = (first_stride, first_stride)
+    first = nn.Sequential(trunk.conv_stem, trunk.bn1, *trunk.blocks[:2])
+    return [(first, 64), (trunk.blocks[2], 96), (trunk.blocks[3], 128)]
+
+
+def detr_stages() -> Stages:
+    """DETR's ResNet-50, with its batch norms and first layers frozen as they were in DETR's own training."""
+    trunk: Any = timm.layers.freeze_batch_norm_2d(timm.create_model("resnet50", num_classes=0))
+    prefix, stored = (
+        "model.backbone.conv_encoder.model.",
+        load_file(hf_hub_download(DETR, "model.safetensors")),
+    )
+    trunk.load_state_dict({name: stored[prefix + name] for name in trunk.state_dict()})
+    frozen = nn.Sequential(trunk.conv1, trunk.bn1, trunk.act1, trunk.maxpool, trunk.layer1)
+    first = nn.Sequential(frozen.requires_grad_(False), trunk.layer2)
+    return [(first, 512), (trunk.layer3, 1024), (trunk.layer4, 2048)]
+
+
 class Residual(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -45,17 +69,12 @@ class Residual(nn.Module):
 
 
 class Body(nn.Module):
-    """Gives three maps, finest first, at 4, 8 and 16 times `first_stride`."""
+    """Gives a map for each of three stages, finest first."""
 
-    def __init__(self, widths: Sequence[int], first_stride: int) -> None:
+    def __init__(self, stages: Stages, widths: Sequence[int]) -> None:
         super().__init__()
-        trunk = backbone()
-        trunk.conv_stem.stride = (first_stride, first_stride)
-        first = nn.Sequential(trunk.conv_stem, trunk.bn1, *trunk.blocks[:2])
-        self.stages = nn.ModuleList([first, *trunk.blocks[2:4]])
-        self.across = nn.ModuleList(
-            convolution(a, b, 1) for a, b in zip(BACKBONE_WIDTHS, widths, strict=True)
-        )
+        self.stages = nn.ModuleList(stage for stage, _ in stages)
+        self.across = nn.ModuleList(convolution(a, b, 1) for (_, a), b in zip(stages, widths, strict=True))
         self.down = nn.ModuleList(convolution(widths[level + 1], widths[level], 1) for level in (0, 1))
         self.mix = nn.ModuleList(Residual(width) for width in widths)
 

@@ -1,6 +1,8 @@
 """The training photos: which folders there are, how often each is drawn from, and their pixels and labels."""
 
 import random
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -9,28 +11,28 @@ import cv2
 import numpy as np
 
 from . import labels
-from .labels import OWN, PERSON, TEACHERS, Labels, iou
+from .labels import OWN, PERSON, POSES, TEACHERS, Labels, iou
 
 
 @dataclass(frozen=True)
 class Kind:
     share: float
     needs_teachers: bool = False  # Its own labels leave people out.
-    rough_boxes: bool = False  # Its own boxes are worse than the teachers'.
+    rough: bool = False  # Its own boxes and joints are worse than the teachers'.
     scales: tuple[float, float] | None = None  # For wide shots, of which only a part is shown at a time.
 
 
 KINDS = {
-    "coco": Kind(0.24, needs_teachers=True),
-    "coco-small": Kind(0.2, needs_teachers=True),
-    "stanford": Kind(0.2, needs_teachers=True),
-    "lsp": Kind(0.11, needs_teachers=True, rough_boxes=True),
-    "falls": Kind(0.035, needs_teachers=True, rough_boxes=True),
-    "things": Kind(0.04, needs_teachers=True),
-    "rooms": Kind(0.04),
-    "meeting": Kind(0.015, scales=(0.25, 1)),
-    "football": Kind(0.06, scales=(0.33, 1.2)),
-    "thermal": Kind(0.06, scales=(0.8, 2.5)),
+    "coco": Kind(0.18, needs_teachers=True),
+    "coco-small": Kind(0.19, needs_teachers=True),
+    "stanford": Kind(0.24, needs_teachers=True),
+    "lsp": Kind(0.16, needs_teachers=True, rough=True),
+    "falls": Kind(0.025, needs_teachers=True, rough=True),
+    "things": Kind(0.03, needs_teachers=True),
+    "rooms": Kind(0.05),
+    "meeting": Kind(0.01, scales=(0.25, 1)),
+    "football": Kind(0.04, scales=(0.33, 1.2)),
+    "thermal": Kind(0.075, scales=(0.8, 2.5)),
 }
 
 
@@ -64,11 +66,18 @@ class Photo:
         """Its own, and those of the teachers that add to them."""
         own, taught = (labels.read(self.path.with_suffix(suffix), *self.size) for suffix in (OWN, TEACHERS))
         same = iou(own.boxes, taught.boxes) * (taught.classes != labels.ANIMAL)
-        if self.kind.rough_boxes:
-            for box, overlaps in zip(own.boxes, same * (taught.classes == PERSON), strict=True):
+        if self.kind.rough:
+            for box, joints, overlaps in zip(own.boxes, own.joints, same * (taught.classes == PERSON)):
                 if overlaps.max(initial=0) > 0.5:
-                    box[:] = taught.boxes[overlaps.argmax()]
+                    points = np.r_[
+                        taught.boxes[overlaps.argmax()].reshape(2, 2), joints[joints[:, 2] > 0, :2]
+                    ]
+                    box[:] = *points.min(0), *points.max(0)
         return own.joined(taught.only(same.max(0, initial=0) < 0.45))
+
+    @cached_property
+    def poses(self) -> Labels:
+        return labels.read(self.path.with_suffix(POSES), *self.size)
 
     def warp(self, new_from_photo: np.ndarray, size: tuple[int, int], outside: int) -> np.ndarray:
         """`new_from_photo` is 2x3, for coordinates in which a pixel's centre is at 0.5."""
@@ -87,14 +96,22 @@ def photos_of(folder: Path) -> list[Photo]:
 
 
 class Photos:
-    """Draws from the folders of KINDS that are in `root`."""
+    """Draws from those folders of `kinds` that are in `root`."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, kinds: Collection[str] = KINDS) -> None:
         self.root = root
-        self.folders = {name: photos_of(root / name) for name in KINDS if (root / name).is_dir()}
+        self.folders = {name: photos_of(root / name) for name in kinds if (root / name).is_dir()}
         self.folders = {name: photos for name, photos in self.folders.items() if photos}
         if not self.folders:
-            raise SystemExit(f"{root}: expected labelled photos in one of the folders {', '.join(KINDS)}")
+            raise SystemExit(f"{root}: expected labelled photos in one of the folders {', '.join(kinds)}")
+
+    def load(self) -> None:
+        """Reads them all now, so that processes which are forked later share the pixels."""
+        with ThreadPoolExecutor() as threads:
+            list(threads.map(lambda photo: photo.level(1), self.all()))
+
+    def all(self) -> list[Photo]:
+        return [photo for folder in self.folders.values() for photo in folder]
 
     def draw(self, *among: str) -> Photo:
         names = [name for name in among if name in self.folders] or list(self.folders)

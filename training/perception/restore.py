@@ -7,7 +7,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from .train import Task
+from .task import Task
 
 
 def convolutions(path: Path) -> dict[str, tuple[Tensor, Tensor]]:
@@ -57,8 +57,8 @@ def restore(task: Task, paths: list[Path]) -> None:
         moments[layer].append(torch.stack([output.mean((0, 2, 3)), output.square().mean((0, 2, 3))]))
 
     hooks = [layer.register_forward_hook(measure) for layer in moments]
-    for _ in range(24):
-        task.network.eval()(task.inputs(task.batch))
+    for _ in range(16):
+        task.network.eval()(task.inputs())
     for hook in hooks:
         hook.remove()
 

@@ -1,18 +1,26 @@
-"""Makes the pictures that the detector learns from: mosaics of photos, each seen by a different camera."""
+"""Makes the pictures that the detector learns from: mosaics of photos, each seen from another angle."""
 
 import random
+from abc import ABC
 from collections.abc import Iterator
 
 import numpy as np
+import torch
+from torch import Tensor
 
 from . import coco
-from .augment import chance, degrade, log_uniform, thermal_palette, turn
-from .cutouts import Crowds
+from .augment import chance, compress, draw_wires, grey, log_uniform, thermal_palette, turn
+from .cameras import degrade
+from .crowds import Crowds
 from .labels import ANIMAL, PERSON, UNSURE, Labels, areas
 from .photos import Photo, Photos
+from .task import Batch, Task
 
 FACE, FOREARMS, WRISTS = slice(0, 5), slice(7, 11), (9, 10)
 SMALLEST_PERSON = 9  # pixels along the longer side
+SIDE = 512
+MOST_BOXES = 256
+NOTHING = -1  # the class of a row of padding, and the turn of someone without a torso
 
 
 def moved(found: Labels, new_from_old: np.ndarray, size: np.ndarray) -> Labels:
@@ -45,9 +53,9 @@ def aim(photo: Photo, size: np.ndarray) -> tuple[np.ndarray, float]:
     centre = np.random.uniform(0, 1, 2) * photo.size
     if one is not None and (photo.kind.scales or chance(0.5)):
         centre = (boxes[one, :2] + boxes[one, 2:]) / 2 + np.random.uniform(-0.35, 0.35, 2) * size / scale
-    if not photo.kind.scales and chance(0.2):
-        animals = boxes[classes == ANIMAL]
-        scale = min(scale * log_uniform(1.3, 3), 4)
+    animals = boxes[classes == ANIMAL]
+    if not photo.kind.scales and chance(0.5 if len(animals) else 0.2):
+        scale = min(scale * log_uniform(1.3, 3), 4.5)
         if len(animals):
             centre = random.choice(animals).reshape(2, 2).mean(0)
         elif one is not None and joints[one, joint := random.choice((0, 0, *WRISTS)), 2]:
@@ -83,24 +91,51 @@ def split(x: int, y: int, width: int, height: int, largest: float) -> Iterator[t
         yield from split(x, y + first, width, height - first, largest)
 
 
-class Scenes:
+def turn_of(joints: np.ndarray) -> int:
+    """In quarter turns clockwise. Unknown without a torso, or if that is near a diagonal."""
+    degrees = coco.lean(joints)
+    if degrees is None or abs(degrees / 90 - round(degrees / 90)) > 0.4:
+        return NOTHING
+    return round(degrees / 90) % 4
+
+
+class MosaicTask(Task, ABC):
+    """A mosaic's labels are rows of class, x1, y1, x2, y2 and turn."""
+
     def __init__(self, photos: Photos) -> None:
-        self.photos, self.crowds = photos, Crowds(photos.root)
+        super().__init__(photos)
+        self.crowds = Crowds(photos.root)
 
     def tile(self, size: np.ndarray) -> tuple[np.ndarray, Labels]:
-        if self.crowds.people and chance(0.12):
-            picture, found = self.crowds.paste(*view(self.photos.draw("rooms", "things", "thermal"), size))
+        if self.crowds.people and chance(0.11):
+            picture, found = self.crowds.crowd(*view(self.photos.draw("rooms", "things", "thermal"), size))
         else:
             photo = self.photos.draw()
             picture, found = view(photo, size)
             if photo.path.parent.name == "thermal":
                 picture = thermal_palette(picture)
-        return degrade(picture), found
+            elif self.crowds.people and chance(0.1):
+                found = self.crowds.intrude(picture, found)
+            elif chance(0.02):
+                picture = thermal_palette(255 - grey(picture) if chance(0.6) else grey(picture))
+        if chance(0.03):
+            draw_wires(picture)
+        return compress(picture) if chance(0.12) else picture, found
 
-    def mosaic(self, side: int) -> tuple[np.ndarray, Labels]:
-        canvas, everyone = np.empty((side, side, 3), np.uint8), Labels.of_boxes([], [])
-        for x, y, width, height in split(0, 0, side, side, log_uniform(0.5, 1.5) * side):
+    def example(self) -> tuple[np.ndarray, np.ndarray]:
+        canvas, parts = np.empty((SIDE, SIDE, 3), np.uint8), []
+        for x, y, width, height in split(0, 0, SIDE, SIDE, log_uniform(0.4, 1.12) * SIDE):
             canvas[y : y + height, x : x + width], found = self.tile(np.array([width, height]))
-            placed = found._replace(boxes=found.boxes + (x, y, x, y), joints=found.joints + (x, y, 0))
-            everyone = everyone.joined(placed)
-        return canvas, everyone
+            turns = [turn_of(joints) if joints[5, 2] else NOTHING for joints in found.joints]
+            parts.append(np.column_stack([found.classes, found.boxes + (x, y, x, y), turns]))
+        rows = np.concatenate(parts).astype(np.float32)
+        if len(rows) > MOST_BOXES:  # Whoever was left out would be learnt as background.
+            return self.example()
+        return canvas, np.pad(rows, ((0, MOST_BOXES - len(rows)), (0, 0)), constant_values=NOTHING)
+
+    def vary(self, pictures: Tensor, labels: Tensor) -> Batch:
+        if chance(0.5):
+            kind, x1, y1, x2, y2, turns = labels.unbind(-1)
+            turns = turns.where(turns == NOTHING, -turns % 4)
+            pictures, labels = pictures.flip(3), torch.stack([kind, SIDE - x2, y1, SIDE - x1, y2, turns], -1)
+        return degrade(pictures, self.harshness), labels

@@ -11,10 +11,10 @@ from transformers import DetrForObjectDetection
 
 from . import coco, labels
 from .labels import ANIMAL, PERSON, TEACHERS, UNSURE, Labels, coverage, iou
+from .network import DETR
 from .photos import read_picture
 from .runtime import Model, detect, suppress
 
-DETR = "facebook/detr-resnet-50"
 DETR_PIXELS = 448 * 336
 DETR_PERSON, DETR_ANIMALS = 1, [*range(16, 26), 88]  # COCO's numbers: bird to giraffe, and teddy bear
 

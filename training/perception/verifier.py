@@ -1,29 +1,28 @@
 """The verifier, which gives a second opinion on a detector's box, and its training on that detector's boxes."""
 
-import random
 from pathlib import Path
 
-import cv2
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torchvision.ops import batched_nms, roi_align
 
 from . import coco
-from .augment import chance
-from .labels import ANIMAL, PERSON, UNSURE, Labels, coverage, iou
+from .boxes import coverage, iou
+from .detector import Detector
+from .detector_training import DetectorTask
+from .labels import ANIMAL, PERSON, UNSURE
 from .network import backbone, head
 from .photos import Photos
-from .runtime import Model, detect
-from .scenes import Scenes
-from .train import Batch, Task
+from .restore import restore
+from .scenes import NOTHING, MosaicTask
+from .task import Batch
 
 SIDE, IMAGENET_SIDE = 80, 112
 IMAGENET_ANIMALS = 398  # its first classes
 WHOLE, PART, THING = range(3)
 TURNS = 4
-UNKNOWN = -100  # what cross_entropy passes over
-POOL = 20000
+BOXES_PER_MOSAIC = 24
 
 
 class Verifier(nn.Module):
@@ -57,83 +56,79 @@ class VerifierWithAnimals(Verifier):
         return torch.cat([logits, animal[:, None]], 1)
 
 
-def crop(picture: np.ndarray, box: np.ndarray) -> np.ndarray:
-    """The box with a margin, stretched to a square."""
-    centre, half = (box[:2] + box[2:4]) / 2, coco.CROP_MARGIN * (box[2:4] - box[:2]) / 2
-    size = np.maximum(2 * half, SIDE).astype(int)
-    step = 2 * half / size
-    picture_from_crop = np.c_[np.diag(step), centre - half + step / 2 - 0.5]
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    large = cv2.warpAffine(picture, picture_from_crop, size, flags=flags, borderValue=(coco.PADDING,) * 3)
-    return cv2.resize(large, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+def crop(pictures: Tensor, mosaics: Tensor, boxes: Tensor) -> Tensor:
+    """Each box with a margin, stretched to a square."""
+    centres, halves = (boxes[:, :2] + boxes[:, 2:]) / 2, coco.CROP_MARGIN * (boxes[:, 2:] - boxes[:, :2]) / 2
+    regions = torch.cat([mosaics[:, None], centres - halves, centres + halves], 1)
+    return roi_align(pictures.contiguous(), regions, (SIDE, SIDE), sampling_ratio=2, aligned=True)
 
 
-def turn_of(joints: np.ndarray) -> int:
-    """In quarter turns clockwise. Unknown without a torso, or if that is near a diagonal."""
-    degrees = coco.lean(joints)
-    if degrees is None:
-        return UNKNOWN
-    quarters = degrees / 90
-    return round(quarters) % TURNS if abs(quarters - round(quarters)) < 0.4 else UNKNOWN
+def judge(boxes: Tensor, labels: Tensor) -> Tensor:
+    """What each box holds and how it is turned, or NOTHING where the labels of its mosaic leave that open."""
+    people, unsure, known = labels[..., 0] == PERSON, labels[..., 0] == UNSURE, labels[..., 1:5]
+    overlap, nearest = (iou(boxes[:, None], known) * people).max(1)
+    within = coverage(boxes[:, None], known)
+    kinds = torch.where((overlap > 0.2) | ((within > 0.7) & people).any(1), PART, THING)
+    kinds = kinds.masked_fill((overlap > 0.42) | ((within > 0.3) & unsure).any(1), NOTHING)
+    turns = labels[..., 5].gather(1, nearest[:, None])[:, 0].long()
+    whole = overlap >= 0.5
+    return torch.stack([kinds.masked_fill(whole, WHOLE), turns.masked_fill(~whole, NOTHING)], 1)
 
 
-def judge(box: np.ndarray, truth: Labels) -> tuple[int, int] | None:
-    """What the box holds and how it is turned, unless the labels leave that open."""
-    people, unsure = truth.only(truth.classes == PERSON), truth.boxes[truth.classes == UNSURE]
-    overlaps = iou(box[None], people.boxes)[0]
-    if overlaps.max(initial=0) >= 0.5:
-        return WHOLE, turn_of(people.joints[overlaps.argmax()])
-    if overlaps.max(initial=0) > 0.42 or coverage(box[None], unsure).max(initial=0) > 0.3:
-        return None
-    touches = overlaps.max(initial=0) > 0.2 or coverage(box[None], people.boxes).max(initial=0) > 0.7
-    return PART if touches else THING, UNKNOWN
-
-
-class VerifierTask(Task):
+class VerifierTask(MosaicTask):
     output = "logits"
     free_axes = (("input", 0, "boxes"), ("logits", 0, "boxes"))
-    batch = 96
-    learning_rate = 1e-3
+    batch, gpu_batch = 4, 24
+    learning_rate, gpu_learning_rate = 4e-4, 1.2e-3
 
-    def __init__(self, photos: Photos, detectors: list[Path]) -> None:
-        self.scenes, self.detectors = Scenes(photos), [Model(path) for path in detectors]
+    def __init__(self, photos: Photos, detector: Path, device: str) -> None:
+        super().__init__(photos)
+        finder = DetectorTask(photos, None)
+        finder.move_to(device)
+        restore(finder, [detector])
+        self.guide: Detector = finder.network.eval()
         self.network: Verifier = Verifier()
-        self.pool: list[tuple[np.ndarray, int, int]] = []
 
     def exported(self) -> nn.Module:
         return VerifierWithAnimals(self.network)
 
-    def inputs(self, count: int) -> Tensor:
-        return functional.interpolate(super().inputs(count), (IMAGENET_SIDE,) * 2, mode="bilinear")
+    @torch.no_grad()
+    def propose(self, pictures: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
+        """Each box's mosaic, and the box: the detector's, right or wrong, and the animals."""
+        with torch.autocast(self.device.type, torch.bfloat16):
+            cells = self.guide.cells(pictures)
+        scores, best = cells.logits.sigmoid().topk(400)
+        mosaics, ranks = torch.where(scores > 0.15)
+        boxes = cells.boxes[mosaics, best[mosaics, ranks]].clamp(0, pictures.shape[-1])
+        kept = batched_nms(boxes, scores[mosaics, ranks], mosaics, 0.6)
+        with_animals, rows = torch.where(labels[..., 0] == ANIMAL)
+        return torch.cat([mosaics[kept], with_animals]), torch.cat(
+            [boxes[kept], labels[with_animals, rows, 1:5]]
+        )
 
-    def mine(self) -> int:
-        """Adds the boxes of one picture to the pool, and counts them."""
-        size = np.array(random.choice(((256, 256), (320, 224), (384, 288))))
-        picture, truth = self.scenes.tile(size)
-        boxes = detect(random.choice(self.detectors), picture, size[0], 0.15)
-        # Sure boxes teach little.
-        boxes = boxes[(boxes[:, 4] < 0.6) | (np.random.rand(len(boxes)) < 0.6), :4]
-        boxes = np.r_[np.random.permutation(boxes)[:14], truth.boxes[truth.classes == ANIMAL][:3]]
-        judged = [(box, judge(box, truth)) for box in boxes if (box[2:] - box[:2]).min() > 2]
-        examples = [(crop(picture, box), *verdict) for box, verdict in judged if verdict]
-        self.pool = self.pool[-POOL:] + examples
-        return len(examples)
-
-    def examples(self, count: int) -> Batch:
-        """Finding a box costs more than learning from it, so each is shown about twice."""
-        fresh = 0
-        while fresh < count / 2 or len(self.pool) < count:
-            fresh += self.mine()
-        crops, targets = [], []
-        for picture, kind, turn in random.sample(self.pool, count):
-            mirrored, more = chance(0.5), random.randrange(TURNS) * chance(0.15)
-            crops.append(np.rot90(picture[:, ::-1] if mirrored else picture, -more))
-            targets.append(
-                (kind, turn if turn == UNKNOWN else ((-turn if mirrored else turn) + more) % TURNS)
+    def vary(self, pictures: Tensor, labels: Tensor) -> Batch:
+        pictures, labels = super().vary(pictures, labels)
+        mosaics, boxes = self.propose(pictures, labels)
+        targets = judge(boxes, labels[mosaics])
+        # People whose turn is known teach the most, and boxes that the labels leave open nothing.
+        weights = (targets[:, 0] != NOTHING) * (1 + 2 * (targets[:, 1] != NOTHING)) + 1e-9
+        chosen = torch.multinomial(weights, BOXES_PER_MOSAIC * len(pictures), replacement=True)
+        crops, targets = crop(pictures, mosaics[chosen], boxes[chosen]), targets[chosen]
+        for more in range(1, TURNS):
+            part = slice(more, None, 12)
+            crops[part] = crops[part].rot90(-more, (2, 3))
+            targets[part, 1] = targets[part, 1].where(
+                targets[part, 1] == NOTHING, (targets[part, 1] + more) % TURNS
             )
-        return np.stack(crops), np.array(targets)
+        return crops.contiguous(memory_format=torch.channels_last), targets
 
-    def loss(self, pictures: Tensor, targets: Tensor) -> Tensor:
-        kinds, turns = self.network(pictures).float().split([3, TURNS], 1)
-        errors = functional.cross_entropy(turns, targets[:, 1], reduction="sum") / len(targets)
-        return functional.cross_entropy(kinds, targets[:, 0]) + 1.5 * errors
+    def loss(self, inputs: Tensor, targets: Tensor) -> Tensor:
+        outputs = self.network(inputs).float().split([3, TURNS], 1)
+        kinds, turns = (
+            functional.cross_entropy(logits, wanted, ignore_index=NOTHING, reduction="sum")
+            for logits, wanted in zip(outputs, targets.unbind(1), strict=True)
+        )
+        return (kinds + 1.5 * turns) / len(targets)
+
+    def exported_inputs(self) -> Tensor:
+        return functional.interpolate(self.inputs()[:16], (IMAGENET_SIDE,) * 2, mode="bilinear")
