@@ -10,11 +10,13 @@ namespace {
 constexpr double memory_seconds = 2, memory_seconds_of_things = 30;
 constexpr float likely_score = 0.42F;
 // From here on a box is sure. The bar is higher for a small one, which may be any sign or poster far away.
-constexpr float sure_probability = 0.93F, sure_probability_if_small = 0.98F;
+constexpr float sure_probability = 0.96F, sure_probability_if_small = 0.99F;
 constexpr float sure_score = 0.65F, sure_score_if_small = 0.9F;  // of a detector without a verifier
 
 // The weights of a logistic model, chosen on pictures that neither network was trained on.
-constexpr float score_weight = 11, opinion_weight = 0.5F, even_score = 0.54F;
+constexpr float score_weight = 10, even_score = 0.44F, overlap_weight = 3;
+constexpr float opinion_weight = 0.35F, animal_weight = 1.4F, speck_weight = 0.45F;
+constexpr float gain_if_moved = 0.5F, gain_if_once_sure = 1.2F;
 
 // What stays doubtful and in one place for this long is furniture. It fades over as long again.
 constexpr double patience_seconds = 3;
@@ -23,12 +25,21 @@ bool differs(const Box& a, const Box& b, float tolerance) {
   return length(a.centre() - b.centre()) > tolerance * a.longer_side();
 }
 
+// Most false boxes are second boxes on someone, so one that stands alone needs less of a score.
+float overlap_with_surer(const Detection& detection, std::span<const Detection> found) {
+  float most = 0;
+  for (const Detection& other : found) {
+    if (other.score > detection.score) most = std::max(most, iou(detection.box, other.box));
+  }
+  return most;
+}
+
 // What an opinion adds to the log-odds. The verifier is better at doubt than at certainty, and a few blurred
 // pixels look like an animal to it.
 float weight_of(const Opinion& opinion, const Box& box) {
   const float sharpness = std::clamp(box.longer_side() / 50 - 1, 0.F, 1.F);
   return opinion_weight * std::min(opinion.log_odds, 1.5F) -
-         1.4F * sharpness * std::max(opinion.animal - 1.5F, 0.F);
+         animal_weight * sharpness * std::max(opinion.animal - 1.F, 0.F);
 }
 
 }  // namespace
@@ -67,7 +78,8 @@ std::vector<Box> Evidence::weigh(std::vector<Detection>& found, const Judge& jud
   const std::vector<size_t> chosen = match(found);
   for (size_t i = 0; i < found.size(); ++i) {
     Candidate& candidate = candidates_[chosen[i]];
-    const float log_odds = score_weight * (found[i].score - even_score);
+    const float log_odds =
+        score_weight * (found[i].score - even_score) - overlap_weight * overlap_with_surer(found[i], found);
     candidate.log_odds = chosen[i] < known ? std::lerp(candidate.log_odds, log_odds, 0.6F) : log_odds;
     candidate.box = found[i].box;
     candidate.detector_score = found[i].score;
@@ -80,7 +92,7 @@ std::vector<Box> Evidence::weigh(std::vector<Detection>& found, const Judge& jud
   for (size_t i = 0; i < found.size(); ++i) {
     Candidate& candidate = candidates_[chosen[i]];
     candidate.score = believe(candidate, found, bool(judge));
-    if (chosen[i] >= known && candidate.score > 0.5F) newcomers.push_back(candidate.box);
+    if (chosen[i] >= known && candidate.score > 0.7F) newcomers.push_back(candidate.box);
   }
   for (size_t i = 0; i < found.size(); ++i) found[i].score = candidates_[chosen[i]].score;
   return newcomers;
@@ -88,8 +100,9 @@ std::vector<Box> Evidence::weigh(std::vector<Detection>& found, const Judge& jud
 
 bool Evidence::needs_opinion(const Candidate& candidate) const {
   const auto shape = [](const Box& box) { return std::log(box.width / box.height); };
-  const bool doubtful = candidate.score > 0.2F && candidate.score < 0.8F;
-  if (candidate.log_odds < (candidate.moved ? -2 : -1)) return false;  // no opinion could make it a person
+  const bool doubtful = candidate.score > 0.4F && candidate.score < 0.85F;
+  if (candidate.log_odds < (candidate.moved ? -1.F : -0.3F))
+    return false;  // no opinion could make it a person
   return candidate.opinions == 0 || now_ - candidate.judged > (doubtful ? 1 : 4) ||
          std::abs(shape(candidate.box) - shape(candidate.judged_box)) > 0.45F;
 }
@@ -131,12 +144,12 @@ float Evidence::prior(const Candidate& candidate, std::span<const Detection> fou
   const bool alone = std::ranges::none_of(found, [&](const Detection& other) {
     return other.score > candidate.detector_score && nesting(candidate.box, other.box) > 0.5F;
   });
-  return !alone ? 0 : candidate.was_sure ? 1.8F : 1;
+  return !alone ? 0 : candidate.was_sure ? gain_if_once_sure : gain_if_moved;
 }
 
 float Evidence::believe(Candidate& candidate, std::span<const Detection> found, bool verified) {
   // A glint of a dozen pixels looks just like someone seen by a thermal camera.
-  const float speck = 0.7F * std::max(17 - candidate.box.longer_side(), 0.F);
+  const float speck = speck_weight * std::max(17 - candidate.box.longer_side(), 0.F);
   const float doubt = speck + (!candidate.moved && is_dwarfed(candidate.box) ? 3.F : 0.F);
   const float log_odds = candidate.log_odds + candidate.opinion - doubt;
   const float score = verified ? sigmoid(log_odds) : candidate.detector_score / (1 + doubt / 3);
@@ -165,7 +178,7 @@ std::vector<Box> Evidence::recent_people() const {
   for (const Candidate& candidate : candidates_) {
     // A box that only the detector believes in may be plain at a closer look. A thing's score is 0.
     const bool likely =
-        candidate.score > 0 && std::max(candidate.score, candidate.detector_score) >= likely_score;
+        candidate.score > 0 && (candidate.score > 0.6F || candidate.detector_score >= likely_score);
     if (likely && latest->seen - candidate.seen < 0.35) boxes.push_back(candidate.box);
   }
   return boxes;
