@@ -118,12 +118,12 @@ class PoseTask(Task):
         return picture, np.c_[points, joints[:, 2]].astype(np.float32)
 
     def vary(self, pictures: Tensor, labels: Tensor) -> Batch:
-        """One network learns both sizes of crop. The larger come in half batches, which cost as much."""
+        """On a GPU there is time to learn both sizes of crop. The larger come in half batches."""
         mirrored = labels[:, coco.MIRRORED_JOINTS].clone()
         mirrored[..., 0] = 1 - mirrored[..., 0]
         mirror = torch.rand(len(labels), 1, 1, device=labels.device) < 0.5
         pictures, joints = pictures.flip(3).where(mirror[..., None], pictures), mirrored.where(mirror, labels)
-        if chance(LARGE_SHARE):
+        if self.device.type != "cpu" and chance(LARGE_SHARE):
             size, pictures, joints = LARGE_CROP, pictures[::2], joints[::2]
         else:
             size = CROP
