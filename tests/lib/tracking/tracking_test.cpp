@@ -128,6 +128,13 @@ TEST(Tracking, ADuplicateBoxStartsNoTrack) {
   for (const Frame& frame : track(frames)) EXPECT_THAT(frame.people, SizeIs(1));
 }
 
+TEST(Tracking, SomeoneWhoFallsKeepsTheirId) {
+  Frames frames = as_detected(synthetic_scene({.people = 1}));
+  for (size_t i = 0; i < frames.size(); ++i)
+    frames[i].people = {{{.box = i < 40 ? Box{225, 100, 100, 150} : Box{200, 170, 130, 75}, .score = 0.97F}}};
+  expect_one_id_each(track(frames), 1);
+}
+
 TEST(Tracking, AShortMissDoesNotBlink) {
   Frames frames = as_detected(synthetic_scene({.people = 1}));
   hide(frames, "1", 30, 33);
