@@ -14,7 +14,7 @@ constexpr float sure_probability = 0.96F, sure_probability_if_small = 0.99F;
 constexpr float sure_score = 0.65F, sure_score_if_small = 0.9F;  // of a detector without a verifier
 
 // The weights of a logistic model, chosen on pictures that neither network was trained on.
-constexpr float score_weight = 10, even_score = 0.44F, overlap_weight = 3;
+constexpr float score_weight = 10, even_score = 0.46F, overlap_weight = 3;
 constexpr float opinion_weight = 0.35F, animal_weight = 1.4F, speck_weight = 0.45F;
 constexpr float gain_if_moved = 0.5F, gain_if_once_sure = 1.2F;
 

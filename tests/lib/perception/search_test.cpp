@@ -153,7 +153,7 @@ float score_after(double seconds, const std::function<Detection(double)>& seen_a
 constexpr Box standing{100, 100, 40, 100};
 
 TEST(Evidence, TheVerifierDecidesADoubtfulBoxAndIsSeldomAskedOfASureOne) {
-  const auto doubtful = [](double) { return Detection{standing, 0.43F}; };
+  const auto doubtful = [](double) { return Detection{standing, 0.45F}; };
   EXPECT_GT(score_after(1, doubtful, 3), 0.55F);
   EXPECT_LT(score_after(1, doubtful, -3), 0.28F);
   int asked = 0;
@@ -165,7 +165,7 @@ TEST(Evidence, ABoxThatOverlapsASurerOneNeedsMoreOfAScore) {
   const Evidence::Judge neutral = [](std::span<const Box> boxes) {
     return std::vector<Opinion>(boxes.size());
   };
-  std::vector<Detection> found{{standing, 0.9F}, {{112, 100, 40, 100}, 0.55F}, {{300, 100, 40, 100}, 0.55F}};
+  std::vector<Detection> found{{standing, 0.9F}, {{112, 100, 40, 100}, 0.58F}, {{300, 100, 40, 100}, 0.58F}};
   Evidence().weigh(found, neutral);
   EXPECT_GT(found[0].score, 0.95F);
   EXPECT_LT(found[1].score, 0.5F);
