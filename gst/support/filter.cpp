@@ -173,6 +173,8 @@ void adjust_allocation(GstQuery* query, guint held) {
 gboolean query(GstBaseTransform* base, GstPadDirection direction, GstQuery* query) {
   return guard(base, false, [&] {
     const bool from_upstream = direction == GST_PAD_SINK;
+    // Unlike buffers and events, queries still come to an element that has stopped, and has no filter.
+    if (from_upstream && GST_QUERY_IS_SERIALIZED(query) && GST_PAD_IS_FLUSHING(base->sinkpad)) return false;
     if (from_upstream && GST_QUERY_TYPE(query) == GST_QUERY_DRAIN) element_of(base).drain();
     bool answered = parent().query(base, direction, query);
     if (from_upstream && GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION) {

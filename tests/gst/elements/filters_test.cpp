@@ -25,6 +25,16 @@ TEST_P(EachFilter, KnowsItsPosition) {
   EXPECT_NEAR(double(position), 100 * GST_MSECOND, 2);
 }
 
+// A pipeline stops from its sinks upwards, so upstream may still be asking.
+TEST_P(EachFilter, RefusesSerialisedQueriesOnceStopped) {
+  const auto element = adopt(GST_ELEMENT(gst_object_ref_sink(gst_element_factory_make(GetParam(), nullptr))));
+  const auto pad = adopt(gst_element_get_static_pad(element.get(), "sink"));
+  for (GstQuery* query : {gst_query_new_allocation(nullptr, TRUE), gst_query_new_drain()}) {
+    EXPECT_FALSE(gst_pad_query(pad.get(), query));
+    gst_query_unref(query);
+  }
+}
+
 std::vector<std::string> extremes_of(const GParamSpec* spec) {
   const auto ends = [](const auto* range) {
     return std::vector{std::to_string(range->maximum), std::to_string(range->minimum)};
