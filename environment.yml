@@ -26,6 +26,7 @@ dependencies:
   - libsoup
   - libarchive
   - libuv
+  - mosquitto
   - mediamtx
   - ffmpeg
   - pip

@@ -44,6 +44,7 @@ requirements:
     - libsoup
     - libarchive
     - libuv
+    - mosquitto
     - python
     - nanobind
     - zlib  # this and expat, for pkg-config

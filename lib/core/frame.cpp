@@ -81,6 +81,7 @@ void transform(Frame& frame, const Affine& new_from_old) {
     frame.now_from_before = new_from_old * frame.now_from_before * new_from_old.inverse();
   }
   for (Person& person : frame.people) transform(person, new_from_old, frame.layout);
+  for (Detection& detection : frame.discarded) transform(detection, new_from_old, frame.layout);
 }
 
 void validate(const Frame& frame) {
@@ -92,6 +93,7 @@ void validate(const Frame& frame) {
   validate(frame.viewport);
   validate("the camera's motion", frame.now_from_before);
   for (const Person& person : frame.people) validate(person, frame.layout);
+  for (const Detection& detection : frame.discarded) validate(detection, frame.layout);
 }
 
 }  // namespace followspot

@@ -14,13 +14,17 @@ concept Is = std::same_as<std::remove_const_t<T>, Kind>;
 void fields(auto& coder, Is<Heatmaps> auto& h) { coder(h.width, h.height, h.values); }
 void fields(auto& coder, Is<JointLayout::NamedLimbs::value_type> auto& l) { coder(l.first, l.second); }
 void fields(auto& coder, Is<Stamp> auto& s) { coder(s.number, s.time, s.utc, s.timecode); }
+void detection_fields(auto& coder, auto& d) {
+  coder(d.box, d.score, d.pose, d.heatmaps, d.frame_from_heatmap, d.embedding, d.tracklet);
+}
+void fields(auto& coder, Is<Detection> auto& d) { detection_fields(coder, d); }
 void fields(auto& coder, Is<Person> auto& p) {
-  coder(p.box, p.score, p.pose, p.heatmaps, p.frame_from_heatmap, p.embedding, p.tracklet, p.id, p.picked,
-        p.name, p.track, p.predicted);
+  detection_fields(coder, p);
+  coder(p.id, p.picked, p.name, p.doubtful, p.subtitle, p.colour, p.track, p.predicted);
 }
 void fields(auto& coder, Is<Frame> auto& f) {
   coder(f.stream, f.stamp, f.width, f.height, f.viewport, f.state, f.cut, f.now_from_before, f.exhaustive,
-        f.layout, f.embedding_model, f.run, f.people);
+        f.layout, f.embedding_model, f.run, f.people, f.discarded);
 }
 
 template <class T>

@@ -9,7 +9,7 @@
 // A whole Frame as bytes, in this machine's byte order, to pass between processes. It is no file format.
 namespace followspot {
 
-inline constexpr uint8_t frame_codec_version = 2;
+inline constexpr uint8_t frame_codec_version = 3;
 
 std::vector<uint8_t> encode_frame(const Frame& frame);
 

@@ -55,6 +55,11 @@ struct Identity {
   uint64_t id = 0;      // from 1; 0 until a track is confirmed
   bool picked = false;  // by an operator
   std::string name;
+  bool doubtful = false;  // the id may have passed to someone else, so nothing should rest on it for now
+
+  // An operator's, for the name's strap.
+  std::string subtitle;
+  std::optional<uint32_t> colour;  // 0xRRGGBB
 };
 
 // Where a detection stands in a track, which is one unbroken following of someone.
@@ -95,6 +100,8 @@ struct Frame {
   std::string embedding_model;  // embeddings compare only within one model
   std::string run;              // set by the tracker: ids are unique within one run
   std::vector<Person> people;
+  // Boxes that may hold someone who is not among the people: too faint, or outside the region. For hiding.
+  std::vector<Detection> discarded;
 
   // Also sets the viewport to the whole picture.
   void set_size(int new_width, int new_height);

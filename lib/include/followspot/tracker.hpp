@@ -16,6 +16,8 @@ struct TrackerOptions {
   std::string weights;          // a file from `followspot train`; empty for the built-in one
   std::string device = "auto";  // or cpu, cuda or cuda:N
   Time lookahead{0};            // how long frames are held, so that later ones can mend them
+  std::string group;            // trackers of one process with the same group share people and ids
+  std::string roster;           // a file of named people, read at the start and kept up to date
 
   std::string run = "offline";       // becomes Frame::run
   float detection_threshold = 0.1F;  // detections with a lower score are ignored
@@ -58,6 +60,9 @@ class Tracker {
   // The next frame that has waited out the lookahead, so without one the frame just added. At the end of a
   // stream, the rest are `forced` out.
   std::optional<Frame> take(bool forced = false);
+
+  // Names the person with this id, in later frames and in the roster. An empty name forgets them.
+  void name(uint64_t id, const std::string& name);
 
   // What follows does not continue what came before: ends all tracks, and drops the frames that are held.
   void restart();
