@@ -22,7 +22,7 @@ struct TrackerOptions {
   std::string run = "offline";       // becomes Frame::run
   float detection_threshold = 0.1F;  // detections with a lower score are ignored
   Time max_age = from_seconds(2.5);  // how long a lost track is sought near where it was
-  Time memory = from_seconds(60);    // how long after that its person can be recognised by appearance
+  Time memory = from_seconds(3600);  // how long after that its person can be recognised by appearance
   int min_hits = 2;                  // detections that a track needs before it gets an id
   float smoothing = 0.5F;            // how strongly joints are steadied, from 0 to 1
 
@@ -65,9 +65,12 @@ class Tracker {
   void name(uint64_t id, const std::string& name);
 
   // What follows does not continue what came before: ends all tracks, and drops the frames that are held.
+  // People are remembered, as at a cut.
   void restart();
   // What has happened since the last call. Events are kept until they are taken.
   std::vector<TrackEvent> take_events();
+  // What the user should be told, such as that the roster was made with another model of appearance.
+  std::vector<std::string> take_warnings();
 
  private:
   struct State;
