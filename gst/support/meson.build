@@ -13,6 +13,7 @@ support_dep = declare_dependency(
     'output_queue.cpp',
     'stream_state.cpp',
     'upstream.cpp',
+    'zone_news.cpp',
     dependencies: needs,
   ),
   dependencies: needs,

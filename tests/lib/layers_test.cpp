@@ -18,6 +18,7 @@ const std::map<std::string, std::set<std::string>> may_use{
     {"io", {}},
     {"evaluation", {}},
     {"identity", {}},
+    {"analysis", {}},
     {"render", {"image"}},
     {"perception", {"image", "inference"}},
     {"tracking", {"identity", "inference"}},
