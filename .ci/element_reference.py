@@ -8,7 +8,7 @@ import re
 import subprocess
 import textwrap
 
-PLUGINS = ("followspotnets", "followspot")
+PLUGINS = ("followspotnets", "followspotevents", "followspot")
 INTRODUCTION = """\
 # Elements
 

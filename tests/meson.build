@@ -41,6 +41,7 @@ subdir('pipelines')
 
 # One program for each file, with what it needs beyond the support library.
 foreach name, needs : {
+  'lib/analysis/zones': [analysis_dep],
   'lib/core/frame': [],
   'lib/core/geometry': [],
   'lib/core/joint_layout': [json_dep],
@@ -49,6 +50,7 @@ foreach name, needs : {
   'lib/evaluation/metrics': [evaluation_dep, io_dep],
   'lib/image/picture': [],
   'lib/inference/scheduler': [engine_dep],
+  'lib/io/events': [io_dep],
   'lib/io/player': [io_dep],
   'lib/io/track_file': [io_dep],
   'lib/io/track_reader': [io_dep],
@@ -71,6 +73,7 @@ foreach name, needs : {
   'gst/elements/poseoverlay': [],
   'gst/elements/poseserver': [io_dep, gio_dep],
   'gst/elements/poseserver_pages': [gio_dep, json_dep],
+  'gst/elements/posezones': [io_dep],
   'gst/elements/skeletontrack': [],
   'gst/job/faststart': [job_dep],
   'gst/support/address': [],

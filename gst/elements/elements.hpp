@@ -11,6 +11,9 @@ bool register_poseoverlay(GstPlugin* plugin);
 bool register_poseserver(GstPlugin* plugin);
 bool register_reconnectsrc(GstPlugin* plugin);
 
+// In the plugin "followspotevents".
+bool register_posezones(GstPlugin* plugin);
+
 // In the plugin "followspotnets".
 bool register_gatedtrack(GstPlugin* plugin);
 bool register_posedetect(GstPlugin* plugin);

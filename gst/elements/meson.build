@@ -29,3 +29,14 @@ plugins += shared_library(
   dependencies: [followspot_dep, support_dep],
   kwargs: plugin_options,
 )
+
+# And this one, so that only pipelines with events load the libraries that send them.
+plugins += shared_library(
+  'gstfollowspotevents',
+  'plugin_events.cpp',
+  'posezones.cpp',
+  'zones/event_message.cpp',
+  'zones/ticker.cpp',
+  dependencies: [support_dep, analysis_dep, io_dep],
+  kwargs: plugin_options,
+)

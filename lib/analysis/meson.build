@@ -2,7 +2,11 @@ needs = [core_dep]
 analysis_dep = declare_dependency(
   link_with: static_library(
     'analysis',
+    'event_detector.cpp',
+    'line_counter.cpp',
+    'path_linker.cpp',
     'segments.cpp',
+    'zone_counter.cpp',
     dependencies: needs,
   ),
   dependencies: needs,

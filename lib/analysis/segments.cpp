@@ -11,6 +11,12 @@ bool is_on_inner_side(const Segment& segment, Point point) {
 
 }  // namespace
 
+std::vector<Point> in_pixels(std::span<const Point> fractions, const Box& viewport) {
+  std::vector<Point> pixels(fractions.size());
+  std::ranges::transform(fractions, pixels.begin(), Affine::between({0, 0, 1, 1}, viewport));
+  return pixels;
+}
+
 std::vector<Segment> segments_through(std::span<const Point> points) {
   std::vector<Segment> segments;
   for (size_t i = 1; i < points.size(); ++i) {

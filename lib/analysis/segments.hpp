@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "followspot/geometry.hpp"
+#include "core/box.hpp"
 
 // The geometry of lines and of zones' edges.
 namespace followspot {
@@ -11,6 +11,14 @@ namespace followspot {
 struct Segment {
   Point from, to;
 };
+
+// The picture without its outermost hundredth. Nobody draws exactly on the border, so feet are held to this.
+inline Box inside_border(const Box& viewport) {
+  return Box::around(viewport.centre(), 0.98F * viewport.width, 0.98F * viewport.height);
+}
+
+// Turns fractions of the picture into pixels.
+std::vector<Point> in_pixels(std::span<const Point> fractions, const Box& viewport);
 
 // Joins each point to the next.
 std::vector<Segment> segments_through(std::span<const Point> points);

@@ -2,6 +2,10 @@ needs = [core_dep]
 io_dep = declare_dependency(
   link_with: static_library(
     'io',
+    'cell_text.cpp',
+    'event_file.cpp',
+    'event_recorder.cpp',
+    'file_series.cpp',
     'interpolation.cpp',
     'json.cpp',
     'json_lines.cpp',
@@ -20,6 +24,7 @@ io_dep = declare_dependency(
     'table_encoders.cpp',
     'track_file.cpp',
     'value_text.cpp',
+    'zone_file.cpp',
     dependencies: [needs, gio_dep, json_dep],
   ),
   dependencies: needs,

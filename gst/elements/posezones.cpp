@@ -1,0 +1,175 @@
+// posezones: turns tracks into events, such as entering a zone or crossing a line, and passes the video on.
+//
+//   gst-launch-1.0 -e filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack
+//     ! posezones zones=shop.json location=events.jsonl ! fakesink
+#include <ranges>
+
+#include "analysis/event_detector.hpp"
+#include "core/file_identity.hpp"
+#include "elements/elements.hpp"
+#include "elements/zones/event_message.hpp"
+#include "elements/zones/ticker.hpp"
+#include "io/event_file.hpp"
+#include "io/event_recorder.hpp"
+#include "io/value_text.hpp"
+#include "io/zone_file.hpp"
+#include "support/error_watch.hpp"
+#include "support/filter.hpp"
+#include "support/guard.hpp"
+#include "support/upright.hpp"
+#include "support/zone_news.hpp"
+
+namespace followspot {
+namespace {
+
+constexpr Time shortest_outage = std::chrono::seconds(5);
+
+struct Settings {
+  std::string zones, location;
+};
+
+PropertyTable properties() {
+  using S = Settings;
+  Properties<S> table;
+  table.add("zones", "JSON file of zones and lines. It is read again whenever it changes", &S::zones);
+  table.add("location",
+            "File to write the events to: .jsonl or .csv. It is named and replaced as poseexport's is, and "
+            "several elements of one process may share it",
+            &S::location);
+  return table;
+}
+
+class PoseZones : public Filter {
+ public:
+  explicit PoseZones(Element& element) : Filter(element), settings_(element.settings<Settings>()) {
+    protect_inputs({settings_.zones}, {settings_.location});
+    if (!settings_.zones.empty()) zones_.emplace(settings_.zones);
+    if (!settings_.location.empty()) recorder_.emplace(settings_.location);
+  }
+
+  // An element that is stopped in the middle of its stream still owes the exits.
+  ~PoseZones() override {
+    ticker_.reset();
+    guard(element().object(), false, [&] { return end_streams(), true; });
+  }
+
+  GstFlowReturn process(Owned<GstBuffer> buffer) override {
+    if (stream().is_live() && !ticker_) ticker_.emplace(base()->sinkpad, [this] { tick(); });
+    reread_zones();
+    record(stream().stamp(), {});
+    if (const std::vector<Frame*> frames = checked_frames(buffer.get()); !frames.empty()) {
+      for (const Frame& frame : upright_frames(frames, stream())) {
+        Camera& camera = camera_of(frame.stream);
+        camera.last_heard = running_time();
+        camera.detector.add(frame);
+      }
+    }
+    report();
+    tell_downstream();
+    return push(std::move(buffer));
+  }
+
+  void restart() override {
+    for (Camera& camera : cameras_ | std::views::values) camera.detector.end_all();
+    report();
+  }
+
+  void finish() override {
+    end_streams();
+    tell_downstream();
+    if (recorder_) errors_.saw_error() ? recorder_->abandon() : recorder_->finish();
+  }
+
+ private:
+  // One of the streams that the buffers show.
+  struct Camera {
+    EventDetector detector;
+    std::optional<Time> last_heard;   // in running time; nothing while it is down
+    std::vector<std::string> untold;  // events that have not gone downstream yet
+    std::optional<ZoneNews> told;     // the last news, without its events
+  };
+
+  Time running_time() const { return Time(gst_element_get_current_running_time(element().object())); }
+
+  Camera& camera_of(const std::string& name) {
+    auto found = cameras_.find(name);
+    if (found == cameras_.end()) {
+      found = cameras_.emplace(name, Camera{EventDetector(name)}).first;
+      if (zones_) found->second.detector.set_zones(zones_->zones());
+    }
+    return found->second;
+  }
+
+  void reread_zones() {
+    if (!zones_ || !zones_->refresh()) return;
+    if (!zones_->problem().empty()) return warn(zones_->problem() + "; the earlier zones stay in force");
+    for (Camera& camera : cameras_ | std::views::values) camera.detector.set_zones(zones_->zones());
+  }
+
+  // A live source says nothing of an outage but that its frames stop.
+  void tick() {
+    reread_zones();
+    const Time patience = std::max(shortest_outage, 3 * stream().frame_duration());
+    for (Camera& camera : cameras_ | std::views::values) {
+      if (camera.last_heard && running_time() - *camera.last_heard > patience) take_down(camera);
+    }
+    report();
+    if (!GST_PAD_IS_EOS(base()->srcpad)) tell_downstream();
+  }
+
+  static void take_down(Camera& camera) {
+    camera.detector.end_all();
+    camera.last_heard.reset();
+  }
+
+  void end_streams() {
+    for (Camera& camera : cameras_ | std::views::values) take_down(camera);
+    report();
+  }
+
+  void report() {
+    for (Camera& camera : cameras_ | std::views::values) {
+      const std::vector<Event> events = camera.detector.take_events();
+      for (const Event& event : events) {
+        camera.untold.push_back(event_json(event));
+        element().post(event_message(event));
+      }
+      if (!events.empty()) record(events.back().stamp, events);
+    }
+  }
+
+  void record(const Stamp& now, std::span<const Event> events) {
+    if (!recorder_ || std::exchange(announced_, recorder_->write(now, events)) == announced_) return;
+    GST_ELEMENT_INFO(element().object(), RESOURCE, WRITE, ("writing to %s", announced_.c_str()), (nullptr));
+  }
+
+  void tell_downstream() {
+    for (auto& [name, camera] : cameras_) {
+      ZoneNews news{.stream = valid_utf8(name),
+                    .counts = camera.detector.counts(),
+                    .zones_file = settings_.zones,
+                    .problem = zones_ ? valid_utf8(zones_->problem()) : ""};
+      if (std::exchange(camera.told, news) == news && camera.untold.empty()) continue;
+      news.events = std::exchange(camera.untold, {});
+      gst_pad_push_event(base()->srcpad, news.to_event().release());
+    }
+  }
+
+  const Settings settings_;
+  std::optional<WatchedZones> zones_;
+  std::map<std::string, Camera> cameras_;  // by stream
+  std::optional<EventRecorder> recorder_;
+  std::string announced_ = settings_.location;  // where the user expects the events
+  ErrorWatch errors_{base()->sinkpad};
+  std::optional<Ticker> ticker_;
+};
+
+}  // namespace
+
+bool register_posezones(GstPlugin* plugin) {
+  return register_filter<PoseZones>(
+      plugin, {"posezones", "GstPoseZones", "Pose zones", "Filter/Analyzer/Video",
+               "Turns tracks into events: zones entered and left, lines crossed, and falls", properties()});
+}
+
+}  // namespace followspot
