@@ -1,6 +1,7 @@
 #include <format>
 
 #include "core/text.hpp"
+#include "io/cell_text.hpp"
 #include "io/codec.hpp"
 #include "io/columns.hpp"
 #include "io/value_text.hpp"
@@ -25,16 +26,6 @@ class MotEncoder : public Encoder {
 
   IdSpaces ids_;
 };
-
-std::string as_cell(const std::string& value) {
-  if (value.empty()) return {};
-  std::string text = (column::needs_apostrophe(value) ? "'" : "") + valid_utf8(value);
-  // Where a spreadsheet splits at another separator, quotes keep the rest of the text out of a new cell.
-  if (text.find_first_of("\",;|#\t\r\n") == std::string::npos && trimmed(text) == text) return text;
-  std::string cell = "\"";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  return cell + '"';
-}
 
 std::string csv_header(const JointLayout& layout) {
   std::string text = joined(column::names(), ",");
