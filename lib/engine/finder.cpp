@@ -43,7 +43,7 @@ struct [[gnu::visibility("hidden")]] PoseFinder::State {
   }
   Time detection_interval() const { return takes_shortcuts(options) ? options.detection_interval : Time(0); }
 
-  void start_detector(Search& search) const {
+  void start_detector(Search & search) const {
     if (!detector || search.detecting) return;
     search.detecting.emplace([this, &search] {
       search.overview = detector->overview(search.view, search.options.detection_threshold);
@@ -56,8 +56,8 @@ struct [[gnu::visibility("hidden")]] PoseFinder::State {
     must_detect = true;
   }
 
-  std::vector<Person> detections_in(Search& search);
-  Frame finish(Search& search);
+  std::vector<Person> detections_in(Search & search);
+  Frame finish(Search & search);
 
   const ModelChoice models;
   const JointLayout layout = models.pose       ? models.pose->manifest.layout
@@ -117,14 +117,21 @@ Frame PoseFinder::State::finish(Search& search) {
       takes_shortcuts(chosen) ? PoseShortcuts{chosen.pose_threshold, chosen.pose_tolerance} : PoseShortcuts{};
   const bool carrying = detector && !search.detecting;
   std::vector<Tracklet> tracklets = linker.follow(view, search.step, change.now_from_before);
+  std::vector<Detection> discarded;
+  const auto discard = [&](const Person& person) {
+    discarded.push_back({person.box, person.score, person.pose});
+    return true;
+  };
   if (carrying) {
-    std::erase_if(tracklets,
-                  [&](const Tracklet& each) { return !each.person.pose || is_unwanted(each.person); });
+    std::erase_if(tracklets, [&](const Tracklet& each) {
+      return (!each.person.pose || is_unwanted(each.person)) && discard(each.person);
+    });
     tracklets = poses.carry(view, tracklets, shortcuts);
   } else {
     std::vector<Person> found = detections_in(search);
-    std::erase_if(found, is_unwanted);
-    found.resize(std::min(found.size(), size_t(chosen.max_detections)));
+    if (detector) discarded = detector->faint();
+    std::erase_if(found, [&](const Person& person) { return is_unwanted(person) && discard(person); });
+    for (; std::ssize(found) > chosen.max_detections; found.pop_back()) discard(found.back());
     // A tracker gives an id at the second detection. The first people of a shot should not have to wait for
     // it.
     must_detect = tracklets.empty() && !found.empty() && found.front().score >= sure_detection_score;
@@ -139,7 +146,8 @@ Frame PoseFinder::State::finish(Search& search) {
               .cut = change.cut,
               .now_from_before = change.now_from_before,
               .exhaustive = !chosen.shortcuts,
-              .layout = detector || models.pose ? layout : search.given.layout};
+              .layout = detector || models.pose ? layout : search.given.layout,
+              .discarded = std::move(discarded)};
   for (const Tracklet& tracklet : tracklets) frame.people.push_back(tracklet.person);
   transform(frame, view.picture_from_view);
   frame.set_size(view.picture.width, view.picture.height);

@@ -42,6 +42,7 @@ std::vector<Detection> VideoDetector::complete(const View& view, std::vector<Det
     // With a margin, for those whom the overview and the closer looks share.
     evidence_.set_small_size(1.25F * planner_->small_size());
   }
+  faint_.clear();
   std::vector<Detection> found = look_closer(view, std::move(overview), threshold);
 
   Evidence::Judge judge;
@@ -50,7 +51,7 @@ std::vector<Detection> VideoDetector::complete(const View& view, std::vector<Det
   planner_->reward(
       int(std::ranges::count_if(newcomers, [&](const Box& box) { return planner_->is_small(box); })));
 
-  std::erase_if(found, [&](const Detection& person) { return person.score < threshold; });
+  set_faint_aside(found, threshold);
   std::ranges::stable_sort(found, std::greater(), &Detection::score);
   return found;
 }
@@ -72,18 +73,28 @@ std::vector<Detection> VideoDetector::look_closer(const View& view, std::vector<
         [&, i] { results[i] = detector_.detect(view, mosaics[i], std::min(threshold, least_hint)); });
   run_on_workers(jobs);
 
-  const auto is_faint = [&](const Detection& person) { return person.score < threshold; };
   hints_.clear();
   std::vector<CloseLook> looks;
   for (CloseLook& look : results | std::views::join) {
     std::ranges::copy_if(look.people, std::back_inserter(hints_), [&](const Detection& person) {
       return person.score < least_sighting && planner_->is_small(person.box, look.window.scale);
     });
-    std::erase_if(look.people, is_faint);
+    set_faint_aside(look.people, threshold);
     looks.push_back(std::move(look));
   }
-  std::erase_if(overview, is_faint);
+  set_faint_aside(overview, threshold);
+  // The detector is seldom unsure of someone who fills half the picture, but often of a wall or a bed.
+  std::erase_if(faint_, [&](const Detection& each) {
+    return each.score < least_sighting && each.box.longer_side() > view.bounds().longer_side() / 2;
+  });
   return fuse(std::move(overview), std::move(looks), view.bounds(), *planner_);
+}
+
+void VideoDetector::set_faint_aside(std::vector<Detection>& found, float threshold) {
+  std::erase_if(found, [&](const Detection& person) {
+    if (person.score < threshold) faint_.push_back({person.box, person.score});
+    return person.score < threshold;
+  });
 }
 
 }  // namespace followspot

@@ -23,6 +23,8 @@ class VideoDetector {
   void advance(double seconds, const CameraChange& change);
   // Those whose score reaches `threshold`, the surest first.
   std::vector<Detection> complete(const View& view, std::vector<Detection> overview, float threshold);
+  // The boxes that fell short of it in the last complete().
+  const std::vector<Detection>& faint() const { return faint_; }
 
   std::vector<int> turns_of(const Box& box) const { return evidence_.turns_of(box); }
 
@@ -31,6 +33,7 @@ class VideoDetector {
 
  private:
   std::vector<Detection> look_closer(const View& view, std::vector<Detection> overview, float threshold);
+  void set_faint_aside(std::vector<Detection>& found, float threshold);
 
   PixelBudget budget_;
   Detector detector_;
@@ -39,6 +42,7 @@ class VideoDetector {
   std::optional<SearchPlanner> planner_;  // made for the shot's first picture
   Evidence evidence_;
   std::vector<Point> motion_;
+  std::vector<Detection> faint_;
   std::vector<Detection>
       hints_;  // faint boxes of the last closer looks, which a closer one still might confirm
 };

@@ -157,6 +157,8 @@ TEST_F(PoseDetect, ShortcutsCarryPeopleAndEmbedThemOnce) {
 TEST_F(PoseDetect, RegionMasksKeepPeopleOut) {
   const Frame frame = run("posedetect exclude=\"0,0 1,0 1,0.5 0,0.5\"").at(0);
   EXPECT_TRUE(at(frame, walker) && !at(frame, jumper));
+  EXPECT_TRUE(std::ranges::any_of(frame.discarded,
+                                  [](const Detection& left_out) { return iou(left_out.box, jumper) > 0.5; }));
   EXPECT_TRUE(run("posedetect min-height=300").at(0).people.empty());
 }
 
