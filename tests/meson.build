@@ -59,6 +59,7 @@ foreach name, needs : {
   'lib/perception/models': [perception_dep],
   'lib/perception/search': [perception_dep],
   'lib/render/drawing': [render_dep],
+  'lib/render/hiding': [render_dep],
   'lib/tracking/deepsort': [engine_dep],
   'lib/tracking/tracking': [engine_dep],
 
@@ -70,6 +71,7 @@ foreach name, needs : {
   'gst/elements/gatedtrack': [],
   'gst/elements/meta': [],
   'gst/elements/posedetect': [],
+  'gst/elements/posehide': [],
   'gst/elements/poseoverlay': [],
   'gst/elements/poseserver': [io_dep, gio_dep],
   'gst/elements/poseserver_pages': [gio_dep, json_dep],

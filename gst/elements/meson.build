@@ -6,6 +6,7 @@ plugins = [
     'gstfollowspot',
     'plugin.cpp',
     'poseexport.cpp',
+    'posehide.cpp',
     'poseimport.cpp',
     'poseoverlay.cpp',
     'reconnectsrc.cpp',
