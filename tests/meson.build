@@ -48,6 +48,7 @@ foreach name, needs : {
   'lib/engine/installed': [],
   'lib/engine/joints': [followspot_dep, io_dep, render_dep],
   'lib/evaluation/metrics': [evaluation_dep, io_dep],
+  'lib/image/cuts': [optical_flow_dep],
   'lib/image/picture': [],
   'lib/inference/scheduler': [engine_dep],
   'lib/io/events': [io_dep],

@@ -104,7 +104,7 @@ Frame PoseFinder::State::finish(Search& search) {
   const FinderOptions& chosen = search.options;
   const View& view = search.view;
   if (std::exchange(bounds, view.bounds()) != view.bounds()) forget_people();
-  const CameraChange change = camera->watch(view, linker.boxes());
+  const CameraChange change = camera->watch(view, linker.boxes(), search.step);
   if (change.cut) forget_people();
   if (must_detect) start_detector(search);
   if (detector) detector->advance(search.step, change);

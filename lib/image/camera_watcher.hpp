@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "followspot/picture.hpp"
-#include "image/cut_detector.hpp"
 
 namespace followspot {
 
+class CutDetector;
 struct Thumbnail;
 
 struct CameraChange {
@@ -23,12 +23,14 @@ class CameraWatcher {
   CameraWatcher();
   ~CameraWatcher();
 
-  // `people` are where they were in the last picture: their motion is not the camera's.
-  CameraChange watch(const View& view, std::span<const Box> people);
+  // `people` are where they were in the last picture: their motion is not the camera's. `step` is
+  // the time since then, in seconds.
+  CameraChange watch(const View& view, std::span<const Box> people, double step = 1.0 / 30);
 
  private:
   std::unique_ptr<Thumbnail> last_;
-  CutDetector cuts_;
+  double since_last_ = 0;  // in seconds
+  std::unique_ptr<CutDetector> cuts_;
 };
 
 }  // namespace followspot

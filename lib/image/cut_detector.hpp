@@ -1,22 +1,48 @@
 #pragma once
 
-#include <cmath>
+#include <deque>
+#include <opencv2/imgproc.hpp>
+#include <optional>
+
+#include "image/thumbnail.hpp"
 
 namespace followspot {
 
-// Finds hard cuts from how alike each picture is to the last. In a shot that is all motion the likeness is
-// low throughout, but at a cut it falls at once.
+// Finds where a new shot begins: at a hard cut, or on one picture of a dissolve, a fade or a wipe. That is
+// the first in which the new shot has clearly taken over.
 class CutDetector {
  public:
-  // Where the background agrees on a motion of the camera, it takes a lower likeness to make a cut.
-  bool is_cut(float likeness, bool has_camera_motion) {
-    const bool cut = likeness < (has_camera_motion ? 0.35F : 0.5F) && likeness < 0.65F * usual_likeness_;
-    usual_likeness_ = std::lerp(usual_likeness_, likeness, 0.5F);
-    return cut;
-  }
+  // How a picture relates to the one before it.
+  struct Step {
+    double seconds;
+    float likeness;
+    Affine now_from_before;  // in the pixels of `Thumbnail::fine`
+  };
+
+  explicit CutDetector(const Thumbnail& first) : shot_{{first.texture}} {}
+
+  // The thumbnails must all be of one size.
+  bool is_cut(const Thumbnail& now, const Step& step);
 
  private:
+  struct Past {
+    cv::Mat texture;
+    double age = 0;  // in seconds
+    Affine now_from_then;
+
+    // Its texture, moved to where the camera pointed for the other picture.
+    cv::Mat aligned_to(const Past& other, int interpolation = cv::INTER_LINEAR) const;
+  };
+
+  bool is_hard_cut(float likeness) const;
+  // The seconds since a gradual transition began, if one ends about now.
+  std::optional<double> transition_length() const;
+  bool may_be_passer_by(const Past& first) const;
+  size_t halfway_to(size_t first) const;
+
+  std::deque<Past> shot_;  // its last few seconds, newest first
   float usual_likeness_ = 1;
+  double transition_left_ = 0;  // for how many seconds the one that was last found may still go on
 };
 
 }  // namespace followspot

@@ -10,6 +10,8 @@ optical_flow_dep = declare_dependency(
     'optical_flow',
     'camera_motion.cpp',
     'camera_watcher.cpp',
+    'cut_detector.cpp',
+    'cut_evidence.cpp',
     'joint_flow.cpp',
     'thumbnail.cpp',
     dependencies: [needs, opencv_dep],

@@ -8,7 +8,18 @@ namespace followspot {
 namespace {
 
 constexpr float thumbnail_area = 192 * 108;
-constexpr int coarseness = 3;  // the picture that is searched for a pan is this much smaller again
+constexpr int coarseness = Thumbnail::coarseness;
+
+// The part of a picture inside its black bars, whose edges would make any two shots look alike.
+cv::Rect inside_bars(const cv::Mat& picture) {
+  const cv::Rect lit = cv::boundingRect(picture > 6);
+  const auto bar = [](int first, int end, int size) {
+    const int black = std::min(first, size - end);
+    return black > 0 ? std::min(black + 1, size * 3 / 8) : 0;  // the next pixel is partly bar
+  };
+  const int side = bar(lit.x, lit.br().x, picture.cols), top = bar(lit.y, lit.br().y, picture.rows);
+  return {side, top, picture.cols - 2 * side, picture.rows - 2 * top};
+}
 
 // Looks for the middle of one picture anywhere in the other, both ways.
 Alignment search(const cv::Mat& before, const cv::Mat& now) {
@@ -44,9 +55,12 @@ Thumbnail::Thumbnail(const View& view) {
 
   cv::Mat coarse, shading;
   cv::resize(brightness, coarse, brightness.size() / coarseness, 0, 0, cv::INTER_AREA);
-  cv::blur(coarse, shading, {7, 7});
+  const cv::Rect shown = inside_bars(coarse);
+  cv::blur(coarse(shown), shading, {7, 7}, {-1, -1}, cv::BORDER_DEFAULT | cv::BORDER_ISOLATED);
+  detail = cv::Mat::zeros(coarse.size(), CV_32F);
+  cv::subtract(coarse(shown), shading, detail(shown));
+  cv::GaussianBlur(detail, texture, {3, 3}, 0.6);
   // The root keeps one bright caption, which outlasts a cut, from outweighing the picture.
-  detail = coarse - shading;
   for (float& value : cv::Mat_<float>(detail)) value = std::copysign(std::sqrt(std::abs(value)), value);
 }
 

@@ -8,6 +8,8 @@ namespace followspot {
 
 // A small grey copy of a picture, on which cuts and the camera's motion are found.
 struct Thumbnail {
+  static constexpr int coarseness = 3;  // `detail` and `texture` are this much smaller than `fine`
+
   explicit Thumbnail(const View& view);
 
   // OpenCV puts the centre of the first pixel at 0, 0.
@@ -16,6 +18,7 @@ struct Thumbnail {
   bool blank = false;  // black, or washed out by a flash
   cv::Mat fine;        // at a fixed brightness and contrast, so that a flash changes little
   cv::Mat detail;      // coarser, and without the broad shading that unrelated pictures share
+  cv::Mat texture;     // the same, but smoother and in grey levels, so that it mixes as pictures do
 };
 
 struct Alignment {
