@@ -61,6 +61,7 @@ foreach name, needs : {
   'lib/perception/search': [perception_dep],
   'lib/render/drawing': [render_dep],
   'lib/render/hiding': [render_dep],
+  'lib/review/review': [review_dep],
   'lib/tracking/deepsort': [engine_dep],
   'lib/tracking/tracking': [engine_dep],
 
@@ -83,6 +84,7 @@ foreach name, needs : {
 
   'tools/eval': [],
   'tools/models': [archive_dep],
+  'tools/review': [io_dep, json_dep, rig_dep],
   'tools/track_and_train': [rig_dep],
 
   'accuracy/accuracy': [evaluation_dep, followspot_dep, json_dep, rig_dep],

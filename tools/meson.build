@@ -6,8 +6,9 @@ followspot = executable(
   'messages.cpp',
   'models.cpp',
   'out_of_memory.cpp',
+  'review.cpp',
   'run.cpp',
-  dependencies: [catalogue_dep, cli11_dep, job_dep, json_dep, score_files_dep],
+  dependencies: [catalogue_dep, cli11_dep, job_dep, json_dep, score_files_dep, web_dep],
   install: true,
   install_rpath: installed_rpath,
 )

@@ -74,6 +74,16 @@ std::optional<std::string> AccessControl::objection(const std::string& host,
   return "Pages from other sites may not connect, unless they are in allowed-origins.";
 }
 
+std::optional<std::string> AccessControl::objection_to_trigger(
+    const std::string& host, const std::optional<std::string>& fetch_site) const {
+  const std::string name = name_in(host);
+  const bool may_be_forged = fetch_site ? *fetch_site != "none" && *fetch_site != "same-origin"
+                                        : name != "localhost" && !ip_address(name);
+  if (may_be_forged && token_.empty())
+    return "Another site's page could have sent this. Use POST, or set a token.";
+  return std::nullopt;
+}
+
 // Comparing digests takes a time that says nothing about the token.
 bool AccessControl::accepts_token(const std::string& token) const {
   return token_.empty() || digest(token) == digest(token_);

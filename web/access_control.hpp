@@ -11,6 +11,8 @@ struct Access {
   std::string token;
   std::string origins;  // of other sites whose pages may connect, separated by commas
   std::string hosts;    // more names that the server goes by, separated by commas
+
+  bool operator==(const Access&) const = default;
 };
 
 // Decides which requests the server accepts. Any web page that the operator has open can reach 127.0.0.1, so
@@ -26,6 +28,10 @@ class AccessControl {
   // Why a request with these headers is refused, if it is.
   std::optional<std::string> objection(const std::string& host,
                                        const std::optional<std::string>& origin) const;
+  // For a GET that changes something. Any page can make a browser send one, with no Origin, but the browser
+  // then says so in Sec-Fetch-Site. It sends that header only to localhost, to loopback numbers and over TLS.
+  std::optional<std::string> objection_to_trigger(const std::string& host,
+                                                  const std::optional<std::string>& fetch_site) const;
   bool accepts_token(const std::string& token) const;
 
  private:

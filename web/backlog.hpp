@@ -15,6 +15,7 @@ enum class Feed {
 struct Message {
   Feed feed;
   std::shared_ptr<const std::string> text;  // one copy for all clients
+  std::string camera;
 };
 
 // Messages that wait their turn. When there are too many, the oldest are lost.

@@ -1,27 +1,12 @@
 #include "web/choices.hpp"
 
-#include <glib.h>
-
 #include <unordered_map>
 
-#include "core/text.hpp"
+#include "core/names.hpp"
 #include "io/codec.hpp"
 #include "io/json.hpp"
 
 namespace followspot {
-namespace {
-
-std::string checked_name(const std::string& text) {
-  if (std::ranges::any_of(text, [](char c) { return g_ascii_iscntrl(c); })) {
-    throw Error("a name must be one line, without control characters");
-  }
-  if (const auto size = g_utf8_strlen(text.c_str(), -1); size > Choices::max_name_length) {
-    throw Error("the name has {} characters, but the limit is {}", size, Choices::max_name_length);
-  }
-  return std::string(trimmed(text));
-}
-
-}  // namespace
 
 Choices::Choice Choices::parse(std::string_view command) try {
   const Json object = Json::parse(command);

@@ -10,7 +10,6 @@ namespace followspot {
 // The picks and names that operators have given. Safe to use from any thread.
 class Choices {
  public:
-  static constexpr int max_name_length = 200;  // characters
   static constexpr size_t max_choices =
       10'000;  // beyond which the one that was needed longest ago is dropped
 

@@ -1,7 +1,5 @@
 #include "web/client.hpp"
 
-#include "io/json.hpp"
-
 namespace followspot {
 namespace {
 
@@ -12,12 +10,13 @@ constexpr size_t max_frame_header_bytes = 14;
 
 }  // namespace
 
-Client::Client(SoupWebsocketConnection* connection, MeteredStream stream, Feed feed, Choices& choices)
+Client::Client(SoupWebsocketConnection* connection, MeteredStream stream, Subscription subscription,
+               const Service& service)
     : connection_(share(connection)),
       stream_(std::move(stream)),
-      feed_(feed),
-      choices_(choices),
-      backlog_(feed == Feed::tracks ? tracks_backlog_bytes : 0) {
+      subscription_(std::move(subscription)),
+      service_(service),
+      backlog_(subscription_.feed == Feed::tracks ? tracks_backlog_bytes : 0) {
   soup_websocket_connection_set_max_incoming_payload_size(connection, max_command_bytes);
   // The answers keep a quiet client's socket from timing out.
   soup_websocket_connection_set_keepalive_interval(connection,
@@ -38,12 +37,19 @@ bool Client::can_write() const {
   return is_open() && g_socket_condition_check(stream_.socket(), G_IO_OUT) == G_IO_OUT;
 }
 
+void Client::offer(const Message& message) {
+  const auto& [feed, camera, render] = subscription_;
+  if (message.feed != feed || (!camera.empty() && message.camera != camera)) return;
+  backlog_.push(render ? Message{feed, std::make_shared<std::string>(render(message))} : message);
+}
+
 bool Client::serve() {
   while (!backlog_.empty() && can_write()) {
     const auto text = backlog_.pop().text;
     const auto bytes = adopt(g_bytes_new_static(text->data(), text->size()));  // it is copied
     soup_websocket_connection_send_message(
-        connection_.get(), feed_ == Feed::preview ? SOUP_WEBSOCKET_DATA_BINARY : SOUP_WEBSOCKET_DATA_TEXT,
+        connection_.get(),
+        subscription_.feed == Feed::preview ? SOUP_WEBSOCKET_DATA_BINARY : SOUP_WEBSOCKET_DATA_TEXT,
         bytes.get());
   }
   return backlog_.empty() || !is_open();
@@ -70,11 +76,9 @@ void Client::receive(std::string_view command) {
   if (gone_) return;
   stream_.refund(command.size() + max_frame_header_bytes);
   try {
-    choices_.obey(command);
+    service_.obey(command);
   } catch (const std::exception& error) {
-    std::string reply = R"({"error":)";
-    append_json_string(reply, error.what());
-    if (can_write()) soup_websocket_connection_send_text(connection_.get(), (reply + "}").c_str());
+    if (can_write()) soup_websocket_connection_send_text(connection_.get(), error_json(error).c_str());
   }
 }
 

@@ -4,9 +4,8 @@
 
 #include "core/owned.hpp"
 #include "core/time.hpp"
-#include "web/backlog.hpp"
-#include "web/choices.hpp"
 #include "web/metered_stream.hpp"
+#include "web/service.hpp"
 
 namespace followspot {
 
@@ -15,19 +14,19 @@ class Client {
  public:
   static constexpr int max_command_bytes = 4096, max_commands_per_second = 1000;
 
-  Client(SoupWebsocketConnection* connection, MeteredStream stream, Feed feed, Choices& choices);
+  Client(SoupWebsocketConnection* connection, MeteredStream stream, Subscription subscription,
+         const Service& service);
   ~Client();
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
 
-  Feed feed() const { return feed_; }
+  const Subscription& subscription() const { return subscription_; }
   bool gone() const {
     return gone_ || soup_websocket_connection_get_state(connection_.get()) == SOUP_WEBSOCKET_STATE_CLOSED;
   }
 
-  void offer(const Message& message) {
-    if (message.feed == feed_) backlog_.push(message);
-  }
+  // Keeps the message if it is one that this client has asked for.
+  void offer(const Message& message);
   // Sends what it can without waiting. Returns whether that was all.
   bool serve();
   void close_when_served();
@@ -43,8 +42,8 @@ class Client {
 
   Owned<SoupWebsocketConnection> connection_;
   MeteredStream stream_;
-  Feed feed_;
-  Choices& choices_;
+  Subscription subscription_;
+  const Service& service_;
   Backlog backlog_;
   bool gone_ = false;
 

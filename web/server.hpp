@@ -4,15 +4,9 @@
 #include <span>
 
 #include "core/frame.hpp"
-#include "web/access_control.hpp"
+#include "web/http_server.hpp"
 
 namespace followspot {
-
-struct ServerOptions : Access {
-  int port = 8765;  // 0 for any that is free
-  int max_clients = 64;
-  Time client_timeout = std::chrono::seconds(15);
-};
 
 // Serves tracks and pages from a thread of its own. Its functions are for one other thread, and never wait
 // for a client.

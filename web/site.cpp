@@ -4,7 +4,9 @@
 #include <netinet/tcp.h>
 
 #include <cmath>
-#include <map>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 extern "C" GResource* followspot_pages_get_resource();
 
@@ -15,27 +17,8 @@ constexpr size_t max_visitors = 128;
 constexpr int send_buffer_bytes = 128 << 10;  // what waits there cannot be dropped, and grows stale
 constexpr const char* stream_key = "followspot-stream";
 
-const std::map<std::string_view, Feed> feeds{
-    {"/tracks", Feed::tracks}, {"/graphics", Feed::graphics}, {"/preview", Feed::preview}};
-
-struct File {
-  const char* resource;
-  const char* type;
-  bool open = false;  // A browser asks for a page's parts without its token. They hold no secret.
-};
-
-constexpr const char *html = "text/html; charset=utf-8", *css = "text/css", *script = "text/javascript";
-const std::map<std::string_view, File> files{
-    {"/", {"/operator.html", html}},
-    {"/operator", {"/operator.html", html}},
-    {"/overlay", {"/overlay.html", html}},
-    {"/graphics.css", {"/graphics.css", css, true}},
-    {"/operator.css", {"/operator.css", css, true}},
-    {"/feed.js", {"/feed.js", script, true}},
-    {"/graphics.js", {"/graphics.js", script, true}},
-    {"/operator.js", {"/operator.js", script, true}},
-    {"/overlay.js", {"/overlay.js", script, true}},
-};
+constexpr const char* subscription_key = "followspot-subscription";
+constexpr goffset max_body_bytes = 128 << 10;
 
 // Keeps a value for as long as a GObject lives.
 template <class T>
@@ -44,13 +27,30 @@ void attach(gpointer object, const char* key, T value) {
                          [](gpointer kept) { delete static_cast<T*>(kept); });
 }
 
-std::string_view path_of(SoupServerMessage* message) {
+template <class T>
+T& attached(gpointer object, const char* key) {
+  return *static_cast<T*>(g_object_get_data(G_OBJECT(object), key));
+}
+
+std::string_view text_in(GBytes* bytes) {
+  gsize size = 0;
+  const auto* data = static_cast<const char*>(g_bytes_get_data(bytes, &size));
+  return {data, size};
+}
+
+std::string path_of(SoupServerMessage* message) {
   return g_uri_get_path(soup_server_message_get_uri(message));
 }
 
 std::optional<std::string> header(SoupServerMessage* message, const char* name) {
   const char* value = soup_message_headers_get_list(soup_server_message_get_request_headers(message), name);
   return value ? std::optional<std::string>(value) : std::nullopt;
+}
+
+bool is_plain_get(SoupServerMessage* message) {
+  const std::string_view method = soup_server_message_get_method(message);
+  return (method == "GET" || method == "HEAD") && !header(message, "Transfer-Encoding") &&
+         header(message, "Content-Length").value_or("0") == "0";
 }
 
 std::string token_of(SoupServerMessage* message) {
@@ -67,7 +67,25 @@ std::string token_of(SoupServerMessage* message) {
   return {};
 }
 
-void answer(SoupServerMessage* message, SoupStatus status, const char* type, std::string_view body) {
+Request request_of(SoupServerMessage* message) {
+  Request request;
+  // As from a form, except that a field needs no value.
+  const char* query = g_uri_get_query(soup_server_message_get_uri(message));
+  const auto fields = adopt(g_strsplit(query ? query : "", "&", -1));
+  for (char** field = fields.get(); *field; ++field) {
+    const auto parts = adopt(g_strsplit(g_strdelimit(*field, "+", ' '), "=", 2));
+    if (!parts.get()[0] || std::string_view(parts.get()[0]) == "token") continue;
+    const auto value = adopt(g_uri_unescape_string(parts.get()[1] ? parts.get()[1] : "", nullptr));
+    if (!value || !g_utf8_validate(value.get(), -1, nullptr))
+      throw Error("{} is not percent-encoded UTF-8", excerpt(parts.get()[0]));
+    request.query[parts.get()[0]] = value.get();
+  }
+  const auto body = adopt(soup_message_body_flatten(soup_server_message_get_request_body(message)));
+  request.body = text_in(body.get());
+  return request;
+}
+
+void answer(SoupServerMessage* message, int status, const char* type, std::string_view body) {
   SoupMessageHeaders* headers = soup_server_message_get_response_headers(message);
   // Playout systems put the overlay in a frame. No site may lure clicks onto the operator's page that way.
   const std::string policy = std::string("default-src 'self'; img-src data:") +
@@ -86,37 +104,46 @@ void refuse(SoupServerMessage* message, SoupStatus status, const std::string& wh
   answer(message, status, "text/plain", why + "\n");
 }
 
-void send_file(SoupServerMessage* message, const File& file) {
-  const auto bytes = adopt(g_resource_lookup_data(followspot_pages_get_resource(), file.resource,
-                                                  G_RESOURCE_LOOKUP_FLAGS_NONE, nullptr));
-  gsize size = 0;
-  const auto* data = static_cast<const char*>(g_bytes_get_data(bytes.get(), &size));
-  answer(message, SOUP_STATUS_OK, file.type, {data, size});
+// Null unless it is one of the files of pages/.
+Owned<GBytes> resource(const std::string& path) {
+  return adopt(g_resource_lookup_data(followspot_pages_get_resource(), path.c_str(),
+                                      G_RESOURCE_LOOKUP_FLAGS_NONE, nullptr));
+}
+
+// Runs a service's function, and tells the client what it throws.
+void attempt(SoupServerMessage* message, const auto& work) {
+  try {
+    work();
+  } catch (const std::exception& error) {
+    answer(message, SOUP_STATUS_BAD_REQUEST, "application/json", error_json(error));
+  }
 }
 
 }  // namespace
 
 Site::Site(GSocket* listening, const AccessControl& access_control, int max_clients, Time timeout,
-           Choices& choices)
+           const Service& service)
     : listening_(listening),
       access_control_(access_control),
       max_clients_(max_clients),
       timeout_(timeout),
-      choices_(choices),
+      service_(service),
       server_(adopt(soup_server_new(nullptr, nullptr))),
       accepting_(adopt(g_socket_create_source(listening, G_IO_IN, nullptr))) {
   // Compression would cost time for each client, and let a small message unpack into a huge one.
   soup_server_remove_websocket_extension(server_.get(), SOUP_TYPE_WEBSOCKET_EXTENSION_DEFLATE);
 
-  const auto on_request = [](SoupServer*, SoupServerMessage* message, const char*, GHashTable*,
+  const auto on_headers = [](SoupServer*, SoupServerMessage* message, const char*, GHashTable*,
                              gpointer self) noexcept { static_cast<Site*>(self)->screen(message); };
-  const auto on_websocket = [](SoupServer*, SoupServerMessage* message, const char* path,
+  const auto on_body = [](SoupServer*, SoupServerMessage* message, const char*, GHashTable*,
+                          gpointer self) noexcept { static_cast<Site*>(self)->answer_call(message); };
+  const auto on_websocket = [](SoupServer*, SoupServerMessage* message, const char*,
                                SoupWebsocketConnection* connection, gpointer self) noexcept {
-    if (const auto feed = feeds.find(path); feed != feeds.end())
-      static_cast<Site*>(self)->admit(message, connection, feed->second);
+    static_cast<Site*>(self)->admit(message, connection);
   };
   // One handler for all paths, so that nothing gets past the screening.
-  soup_server_add_early_handler(server_.get(), nullptr, on_request, this, nullptr);
+  soup_server_add_early_handler(server_.get(), nullptr, on_headers, this, nullptr);
+  soup_server_add_handler(server_.get(), nullptr, on_body, this, nullptr);
   soup_server_add_websocket_handler(server_.get(), nullptr, nullptr, nullptr, on_websocket, this, nullptr);
 
   const auto on_knock = +[](GSocket*, GIOCondition, gpointer self) noexcept {
@@ -160,39 +187,77 @@ void Site::accept() {
   soup_server_accept_iostream(server_.get(), stream.get(), local.get(), remote.get(), nullptr);
 }
 
-// Runs once the headers are in. A request that gets no answer here goes on to the WebSocket handshake.
+// Runs once the headers are in. A request that gets no answer here goes on to answer_call(), or to the
+// WebSocket handshake.
 void Site::screen(SoupServerMessage* message) const {
-  const auto file = files.find(path_of(message));
-  const std::string_view method = soup_server_message_get_method(message);
-  const bool has_body =
-      header(message, "Transfer-Encoding") || header(message, "Content-Length").value_or("0") != "0";
+  const std::string path = path_of(message);
+  const auto call = service_.calls.find(path);
+  // A browser asks for a page's parts without its token. They hold no secret.
+  const auto part = path.ends_with(".js") || path.ends_with(".css") ? resource(path) : nullptr;
+  const bool open = part || (call != service_.calls.end() && call->second.kind == Call::probe);
 
   if (const auto why =
           access_control_.objection(header(message, "Host").value_or(""), header(message, "Origin"))) {
     refuse(message, SOUP_STATUS_FORBIDDEN, *why);
-  } else if (!(file != files.end() && file->second.open) &&
-             !access_control_.accepts_token(token_of(message))) {
+  } else if (!open && !access_control_.accepts_token(token_of(message))) {
     soup_message_headers_replace(soup_server_message_get_response_headers(message), "WWW-Authenticate",
                                  "Bearer");
     refuse(message, SOUP_STATUS_UNAUTHORIZED,
            "The token is missing or wrong. Add ?token=... to the address.");
-  } else if ((method != "GET" && method != "HEAD") || has_body) {
-    refuse(message, SOUP_STATUS_METHOD_NOT_ALLOWED, "Only GET is served. Commands go over a WebSocket.");
-  } else if (file != files.end()) {
-    send_file(message, file->second);
-  } else if (!feeds.contains(path_of(message))) {
-    refuse(message, SOUP_STATUS_NOT_FOUND, "The pages are / and /overlay, and the WebSocket is /tracks.");
+  } else if (call != service_.calls.end()) {
+    screen_call(message, call->second.kind);
+  } else if (!is_plain_get(message)) {
+    refuse(message, SOUP_STATUS_METHOD_NOT_ALLOWED, "This address takes only GET.");
+  } else if (part) {
+    answer(message, SOUP_STATUS_OK, path.ends_with(".js") ? "text/javascript" : "text/css",
+           text_in(part.get()));
+  } else if (const auto page = service_.pages.find(path); page != service_.pages.end()) {
+    answer(message, SOUP_STATUS_OK, "text/html; charset=utf-8", text_in(resource("/" + page->second).get()));
+  } else if (!service_.feeds.contains(path)) {
+    refuse(message, SOUP_STATUS_NOT_FOUND, "There is nothing at this address. The first page is at /.");
   } else if (clients_.size() >= max_clients_) {
     refuse(message, SOUP_STATUS_SERVICE_UNAVAILABLE, "There are as many clients as max-clients allows.");
+  } else {
+    attempt(message,
+            [&] { attach(message, subscription_key, service_.feeds.at(path)(request_of(message))); });
   }
 }
 
-void Site::admit(SoupServerMessage* message, SoupWebsocketConnection* connection, Feed feed) {
+void Site::screen_call(SoupServerMessage* message, Call::Kind kind) const {
+  const std::string_view method = soup_server_message_get_method(message);
+  if (kind == Call::probe || kind == Call::read) {
+    if (!is_plain_get(message))
+      refuse(message, SOUP_STATUS_METHOD_NOT_ALLOWED, "This address takes only GET.");
+  } else if (method == "POST") {
+    SoupMessageHeaders* headers = soup_server_message_get_request_headers(message);
+    if (soup_message_headers_get_content_length(headers) > max_body_bytes)
+      refuse(message, SOUP_STATUS_REQUEST_ENTITY_TOO_LARGE, "The limit for a request is 128 KiB.");
+  } else if (kind == Call::write || method != "GET") {
+    refuse(message, SOUP_STATUS_METHOD_NOT_ALLOWED, "This address takes POST.");
+  } else if (header(message, "Sec-Purpose")) {  // as a browser does while an address is being typed
+    refuse(message, SOUP_STATUS_FORBIDDEN, "An action is not fetched ahead of time.");
+  } else if (const auto why = access_control_.objection_to_trigger(header(message, "Host").value_or(""),
+                                                                   header(message, "Sec-Fetch-Site"))) {
+    refuse(message, SOUP_STATUS_FORBIDDEN, *why);
+  }
+}
+
+void Site::answer_call(SoupServerMessage* message) const {
+  const auto call = service_.calls.find(path_of(message));
+  if (call == service_.calls.end()) return;
+  attempt(message, [&] {
+    const Response response = call->second.answer(request_of(message));
+    answer(message, response.status, response.type, response.body);
+  });
+}
+
+void Site::admit(SoupServerMessage* message, SoupWebsocketConnection* connection) {
   GSocketAddress* local = soup_server_message_get_local_address(message);
-  const auto& stream = *static_cast<MeteredStream*>(g_object_get_data(G_OBJECT(local), stream_key));
+  const auto& stream = attached<MeteredStream>(local, stream_key);
   visitors_.remove_if([&](const auto& visitor) { return visitor.get() == stream.socket(); });
   attach(connection, "followspot-tether", tether_);
-  clients_.emplace_back(connection, stream, feed, choices_);
+  clients_.emplace_back(connection, stream, std::move(attached<Subscription>(message, subscription_key)),
+                        service_);
   if (clients_.size() > max_clients_) clients_.pop_back();  // two handshakes ran side by side
 }
 

@@ -8,13 +8,13 @@
 
 namespace followspot {
 
-// Answers HTTP: the pages, and the handshakes of the WebSockets. It belongs to the thread that made it, and
-// works whenever that thread's main context runs.
+// Answers HTTP: the pages, the calls, and the handshakes of the WebSockets. It belongs to the thread that
+// made it, and works whenever that thread's main context runs.
 class Site {
  public:
   // `listening` is a socket that is already bound.
   Site(GSocket* listening, const AccessControl& access_control, int max_clients, Time timeout,
-       Choices& choices);
+       const Service& service);
   ~Site();
   Site(const Site&) = delete;
   Site& operator=(const Site&) = delete;
@@ -26,13 +26,15 @@ class Site {
  private:
   void accept();
   void screen(SoupServerMessage* message) const;
-  void admit(SoupServerMessage* message, SoupWebsocketConnection* connection, Feed feed);
+  void screen_call(SoupServerMessage* message, Call::Kind kind) const;
+  void answer_call(SoupServerMessage* message) const;
+  void admit(SoupServerMessage* message, SoupWebsocketConnection* connection);
 
   GSocket* listening_;
   const AccessControl& access_control_;
   size_t max_clients_;
   Time timeout_;
-  Choices& choices_;
+  const Service& service_;
 
   Owned<SoupServer> server_;
   Owned<GSource> accepting_;

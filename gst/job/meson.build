@@ -26,6 +26,7 @@ job_dep = declare_dependency(
     'run.cpp',
     'run_options.cpp',
     'splicer.cpp',
+    'stills.cpp',
     'tap.cpp',
     'transcode.cpp',
     dependencies: needs,

@@ -9,6 +9,7 @@ support_dep = declare_dependency(
     'error_watch.cpp',
     'filter.cpp',
     'frame_counter.cpp',
+    'jpeg.cpp',
     'lookahead_filter.cpp',
     'mapped_picture.cpp',
     'output_queue.cpp',

@@ -20,6 +20,7 @@ const std::map<std::string, std::set<std::string>> may_use{
     {"identity", {}},
     {"analysis", {}},
     {"render", {"image"}},
+    {"review", {"image", "io"}},
     {"perception", {"image", "inference"}},
     {"tracking", {"identity", "inference"}},
     {"engine", {"evaluation", "identity", "image", "inference", "io", "perception", "tracking"}},

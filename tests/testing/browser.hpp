@@ -87,8 +87,10 @@ class Browser {
     }
   }
   void type(const std::string& text) { call("Input.insertText", {{"text", text}}); }
-  void press(const std::string& key) {
-    call("Input.dispatchKeyEvent", {{"type", "keyDown"}, {"key", key}, {"text", key == "Enter" ? "\r" : ""}});
+  static constexpr int control = 2;
+  void press(const std::string& key, int modifiers = 0) {
+    call("Input.dispatchKeyEvent",
+         {{"type", "keyDown"}, {"key", key}, {"text", key == "Enter" ? "\r" : ""}, {"modifiers", modifiers}});
   }
 
   // A PNG in Base64.

@@ -25,11 +25,19 @@ class WebClient {
   }
 
   // Returns the status, and leaves the body to be read.
-  int get(const std::string& path, Headers headers = {}) {
+  int get(const std::string& path, const Headers& headers = {}) { return request("GET", path, headers, ""); }
+  int post(const std::string& path, const std::string& body = "", Headers headers = {}) {
+    headers.emplace("Content-Length", std::to_string(body.size()));
+    return request("POST", path, headers, body);
+  }
+  // The server closes the connection after each answer.
+  std::string body() { return read(1 << 20); }
+
+  int request(const std::string& method, const std::string& path, Headers headers, const std::string& body) {
     headers.emplace("Host", std::format("127.0.0.1:{}", port_));
-    std::string text = std::format("GET {} HTTP/1.1\r\n", path);
+    std::string text = std::format("{} {} HTTP/1.1\r\n", method, path);
     for (const auto& [name, value] : headers) text += std::format("{}: {}\r\n", name, value);
-    write(text + "\r\n");
+    write(text + "\r\n" + body);
     while (!head.ends_with("\r\n\r\n")) {
       const std::string next = read(1);
       if (next.empty()) return 0;

@@ -9,5 +9,11 @@
     <file>operator.js</file>
     <file>overlay.html</file>
     <file>overlay.js</file>
+    <file>page.css</file>
+    <file>page.js</file>
+    <file>review.css</file>
+    <file>review.html</file>
+    <file>review.js</file>
+    <file>review_row.js</file>
   </gresource>
 </gresources>
