@@ -11,7 +11,7 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-constexpr float likely_likeness = 0.93F;
+constexpr float likely_likeness = 0.95F;
 // What is added to the likeness of an id that begins just where and when the other ends.
 constexpr float continuity_bonus = 0.05F;
 constexpr int timeline_steps = 1000;
