@@ -41,6 +41,7 @@ subdir('pipelines')
 
 # One program for each file, with what it needs beyond the support library.
 foreach name, needs : {
+  'lib/analysis/falls': [analysis_dep],
   'lib/analysis/zones': [analysis_dep],
   'lib/core/frame': [],
   'lib/core/geometry': [],

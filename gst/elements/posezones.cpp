@@ -26,6 +26,7 @@ constexpr Time shortest_outage = std::chrono::seconds(5);
 
 struct Settings {
   std::string zones, location;
+  bool falls = true;
 };
 
 PropertyTable properties() {
@@ -36,6 +37,7 @@ PropertyTable properties() {
             "File to write the events to: .jsonl or .csv. It is named and replaced as poseexport's is, and "
             "several elements of one process may share it",
             &S::location);
+  table.add("falls", "Whether to report falling and getting up", &S::falls);
   return table;
 }
 
@@ -94,7 +96,7 @@ class PoseZones : public Filter {
   Camera& camera_of(const std::string& name) {
     auto found = cameras_.find(name);
     if (found == cameras_.end()) {
-      found = cameras_.emplace(name, Camera{EventDetector(name)}).first;
+      found = cameras_.emplace(name, Camera{EventDetector(name, settings_.falls)}).first;
       if (zones_) found->second.detector.set_zones(zones_->zones());
     }
     return found->second;

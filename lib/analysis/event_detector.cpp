@@ -20,6 +20,10 @@ std::vector<Counter> take_counters(const auto& entries, std::vector<Counter>& co
 
 }  // namespace
 
+EventDetector::EventDetector(std::string stream, bool finds_falls) : stream_(std::move(stream)) {
+  if (finds_falls) falls_.emplace();
+}
+
 void EventDetector::set_zones(const ZoneSet& all) {
   const auto is_foreign = [&](const auto& entry) { return !entry.stream.empty() && entry.stream != stream_; };
   set_ = all;
@@ -54,6 +58,7 @@ void EventDetector::add(const Frame& frame) {
   for (const auto& [path, person] : update.seen) {
     for (LineCounter& line : lines_) line.step(*path, unstamped_);
     for (ZoneCounter& zone : zones_) zone.step(*path, unstamped_);
+    if (falls_) falls_->step(*path, *person, unstamped_);
   }
   stamp_events();
 }
@@ -61,10 +66,12 @@ void EventDetector::add(const Frame& frame) {
 void EventDetector::end(const Path& path) {
   for (LineCounter& line : lines_) line.end(path, unstamped_);
   for (ZoneCounter& zone : zones_) zone.end(path, unstamped_);
+  if (falls_) falls_->end(path, unstamped_);
 }
 
 void EventDetector::end_all() {
   for (const Path& path : linker_.end_all()) end(path);
+  if (falls_) falls_->forget_lost();
   stamp_events();
 }
 

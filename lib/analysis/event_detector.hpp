@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/fall_detector.hpp"
 #include "analysis/line_counter.hpp"
 #include "analysis/path_linker.hpp"
 #include "analysis/zone_counter.hpp"
@@ -9,7 +10,7 @@ namespace followspot {
 // Turns one stream's tracks into events. Every enter gets its exit, provided that end_all() is called last.
 class EventDetector {
  public:
-  explicit EventDetector(std::string stream) : stream_(std::move(stream)) {}
+  explicit EventDetector(std::string stream, bool finds_falls = true);
 
   // Takes the entries that apply to this stream. One whose name stays keeps its people and its totals, and a
   // zone that is gone is left by everyone.
@@ -32,6 +33,7 @@ class EventDetector {
   ZoneSet set_;
   std::vector<ZoneCounter> zones_;  // in the order of set_
   std::vector<LineCounter> lines_;  // likewise
+  std::optional<FallDetector> falls_;
   PathLinker linker_;
   Timeline timeline_;
   std::vector<Event> unstamped_, events_;

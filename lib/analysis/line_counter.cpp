@@ -3,6 +3,11 @@
 #include <utility>
 
 namespace followspot {
+namespace {
+
+constexpr double seconds_to_settle = 2;  // just beyond the line
+
+}  // namespace
 
 void LineCounter::place(const Line& line, const Box& viewport) {
   count_.name = line.name;
@@ -16,16 +21,20 @@ void LineCounter::step(const Path& path, std::vector<Event>& events) {
   if (is_clear(path.now)) {
     const auto approach = approaches_.extract(path.number);
     report(path, crossings + (approach ? approach.mapped().net_crossings : 0), events);
-  } else {
-    const auto [approach, is_new] = approaches_.try_emplace(path.number);
-    if (is_new) approach->second.from_afar = is_clear(path.before);
-    approach->second.net_crossings += crossings;
+    return;
+  }
+  Approach& approach = approaches_.try_emplace(path.number, is_clear(path.before)).first->second;
+  approach.net_crossings += crossings;
+  if (crossings != 0) approach.last_crossed = path.now.time;
+  if (approach.net_crossings != 0 && path.now.time - approach.last_crossed >= seconds_to_settle &&
+      std::exchange(approach.may_settle, false)) {
+    report(path, std::exchange(approach.net_crossings, 0), events);
   }
 }
 
 // A line in a doorway leaves no room to get clear of it before vanishing.
 void LineCounter::end(const Path& path, std::vector<Event>& events) {
-  if (const auto approach = approaches_.extract(path.number); approach && approach.mapped().from_afar)
+  if (const auto approach = approaches_.extract(path.number); approach && approach.mapped().may_settle)
     report(path, approach.mapped().net_crossings, events);
 }
 

@@ -23,8 +23,10 @@ class LineCounter {
  private:
   // Someone's time close to the line.
   struct Approach {
+    // Someone who has walked up to the line may count once without getting clear of it.
+    bool may_settle = false;
     int net_crossings = 0;
-    bool from_afar = false;  // and not first seen on the line
+    double last_crossed = 0;
   };
 
   void report(const Path& path, int net_crossings, std::vector<Event>& events);

@@ -13,7 +13,7 @@ struct Footing {
   float size = 0;  // the person's, in pixels
 
   // How far past a boundary the feet must be, so that no wobble of the box can have put them there.
-  float margin() const { return 0.12F * size; }
+  float margin() const { return 0.15F * size; }
 };
 
 // One stay of one person in the picture. It outlasts a short time out of sight, and a change of track or id.

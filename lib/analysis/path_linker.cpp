@@ -107,7 +107,8 @@ void PathLinker::match_by_place(const Frame& frame, double now, std::vector<Entr
     const Point expected = entry.box.centre() + entry.velocity.shift(absence, longest_stitch);
     const double distance = length(box.centre() - expected) / entry.now.size;
     const double growth = std::abs(std::log(box.longer_side() / entry.now.size));
-    return 0.4 + 0.2 * absence - distance - growth / 2;
+    // Near the expected place and of the same size, both in units of that size.
+    return 0.25 + 0.2 * absence - distance - growth / 2;
   };
   const std::vector<int> chosen = assign(int(newcomers.size()), int(vanished.size()), gain);
   for (size_t row = 0; row < chosen.size(); ++row) {

@@ -86,6 +86,15 @@ TEST_F(Zones, WobblingOnALineCountsOnceOrNotAtAll) {
   EXPECT_EQ(story(), "in 3");
 }
 
+TEST_F(Zones, SomeoneWhoStopsJustBeyondALineCountsOnceHoweverSlowlyTheySway) {
+  walk({420, 300}, {510, 300});
+  wait(3, {at({510, 300})});
+  EXPECT_EQ(story(), "in 1");
+  for (const float x : {490, 510, 490, 510}) wait(3, {at({x, 300})});
+  walk({510, 300}, {600, 300});
+  EXPECT_EQ(story(), "");
+}
+
 TEST_F(Zones, SomeoneWhoVanishesJustBeyondALineHasCrossedIt) {
   walk({420, 300}, {510, 300});
   wait(5);
