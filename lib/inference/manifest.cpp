@@ -118,8 +118,8 @@ void read_fields(Fields fields, Manifest& manifest) {
   fields.required("family", family);
   manifest.family = family_named(family);
   fields.required("file", manifest.file);
-  // Our own weights carry their configuration.
-  if (manifest.family != Family::spapde) {
+  // The weights of `followspot train reid` carry their configuration.
+  if (manifest.family != Family::spapde || extension_of(manifest.file) == ".onnx") {
     fields.required("input", input);
     read_input({std::move(input), "'input'"}, manifest);
   }

@@ -46,6 +46,12 @@ Ort::Session open(const std::filesystem::path& file, std::optional<int> gpu) {
   return {env, file.c_str(), options};
 }
 
+std::vector<const char*> c_strings(const std::vector<std::string>& names) {
+  std::vector<const char*> pointers(names.size());
+  std::ranges::transform(names, pointers.begin(), &std::string::c_str);
+  return pointers;
+}
+
 template <class T>
 bool holds(const Ort::TypeInfo& type) {
   return type.GetONNXType() == ONNX_TYPE_TENSOR &&
@@ -64,9 +70,11 @@ Array as_array(const Ort::Value& output) {
 struct Network::Session {
   mutable Ort::Session session{nullptr};  // Run is safe on several threads
   bool on_gpu = false;
-  std::string input;
+  std::vector<std::string> inputs;
   std::vector<int64_t> input_shape;
   std::vector<std::string> outputs;
+
+  bool takes_joints() const { return inputs.size() == 2 && inputs[1] == "joints"; }
 
   Session(const std::filesystem::path& file, Device device) {
     try {
@@ -81,11 +89,11 @@ struct Network::Session {
       throw Error("{} is not a usable ONNX model: {}", file.string(), first_line(error.what()));
     }
 
-    if (session.GetInputCount() != 1)
-      throw Error("{} must have one input, but has {}", file.string(), session.GetInputCount());
+    inputs = session.GetInputNames();
+    if (inputs.size() != 1 && !takes_joints())
+      throw Error("{} must have one input, but has {}", file.string(), inputs.size());
     if (!holds<float>(session.GetInputTypeInfo(0)))
       throw Error("{} must take 32-bit floats; export it without half precision", file.string());
-    input = session.GetInputNames().front();
     input_shape = session.GetInputTypeInfo(0).GetTensorTypeAndShapeInfo().GetShape();
     for (size_t i = 0; i < session.GetOutputCount(); ++i) {
       if (holds<float>(session.GetOutputTypeInfo(i))) outputs.push_back(session.GetOutputNames()[i]);
@@ -107,12 +115,17 @@ Network::Network(Model model, Device device)
     throw Error("{}: expected the input {}, but {} takes {}", m.path.string(), describe(expected), m.file,
                 describe(session_->input_shape));
   }
+  if (session_->takes_joints() != (m.family == Family::spapde)) {
+    throw Error("{}: the family is '{}', but {} has {} input 'joints'", m.path.string(), name_of(m.family),
+                m.file, session_->takes_joints() ? "the" : "no second");
+  }
 }
 
 // A processor gains nothing from a batch, and single crops share out most evenly.
 int Network::batch_limit() const { return session_->on_gpu && session_->input_shape.front() < 0 ? 64 : 1; }
 
-std::vector<Array> Network::run(int count, int width, int height, const Fill& fill) const {
+std::vector<Array> Network::run(int count, int width, int height, const Fill& fill,
+                                std::span<Joint> joints) const {
   const size_t size = size_t{3} * width * height;
   thread_local std::vector<float> pixels;
   pixels.resize(std::max(pixels.size(), size * count));
@@ -120,16 +133,19 @@ std::vector<Array> Network::run(int count, int width, int height, const Fill& fi
 
   const std::array<int64_t, 4> shape{count, 3, height, width};
   const auto memory = Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeCPU);
-  const auto input =
-      Ort::Value::CreateTensor(memory, pixels.data(), size * count, shape.data(), shape.size());
-  const char* input_name = session_->input.c_str();
-  std::vector<const char*> names(session_->outputs.size());
-  std::ranges::transform(session_->outputs, names.begin(), &std::string::c_str);
+  std::vector<Ort::Value> inputs;
+  inputs.push_back(Ort::Value::CreateTensor(memory, pixels.data(), size * count, shape.data(), shape.size()));
+  if (session_->takes_joints()) {
+    const std::array<int64_t, 3> rows{count, coco_joint_count, 3};
+    inputs.push_back(Ort::Value::CreateTensor(memory, joints.data(), joints.size_bytes(), rows.data(),
+                                              rows.size(), Ort::TypeToTensorType<float>::type));
+  }
+  const auto input_names = c_strings(session_->inputs), names = c_strings(session_->outputs);
 
   std::vector<Array> arrays;
   try {
-    for (const Ort::Value& output :
-         session_->session.Run({}, &input_name, &input, 1, names.data(), names.size())) {
+    for (const Ort::Value& output : session_->session.Run({}, input_names.data(), inputs.data(),
+                                                          inputs.size(), names.data(), names.size())) {
       const Ort::TypeInfo type = output.GetTypeInfo();
       arrays.push_back(holds<float>(type)     ? as_array<float>(output)
                        : holds<int64_t>(type) ? as_array<int64_t>(output)

@@ -35,7 +35,9 @@ class Network {
   using Fill = std::function<void(int item, std::span<float> planes)>;
 
   // The outputs that hold floats, in the file's order, and then those that hold integers.
-  std::vector<Array> run(int count, int width, int height, const Fill& fill) const;
+  // The family `spapde` has a second input, `joints`: COCO's for each item, in fractions of its crop.
+  std::vector<Array> run(int count, int width, int height, const Fill& fill,
+                         std::span<Joint> joints = {}) const;
 
   // Throws, and says what the manifest's family needs and what the file gave.
   [[noreturn]] void refuse(std::span<const Array> outputs, std::string_view expected) const;

@@ -2,7 +2,7 @@
 
 namespace followspot {
 
-// The defaults are the built-in network's. The paper's is ResNet-50, all four stages, at 256x128.
+// The defaults are quick on a processor. The paper's is ResNet-50, all four stages, at 256x128.
 struct SpapdeConfig {
   int depth = 18;   // or 50
   int stages = 3;   // of the ResNet's four

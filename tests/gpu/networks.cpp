@@ -1,4 +1,6 @@
-// Each libtorch network alone, with its built-in weights.
+// Each libtorch network alone, with its built-in weights if it has any.
+#include <unistd.h>
+
 #include "gpu/check.hpp"
 #include "inference/shared_network.hpp"
 #include "perception/spapde.hpp"
@@ -132,9 +134,23 @@ void in_each_precision(const std::function<void(bool tf32)>& work) {
   }
 }
 
+// The built-in re-identification is ONNX, so this one has random weights, the same at each call.
+std::shared_ptr<const Deployed<Spapde>> untrained_spapde(Device device) {
+  at::manual_seed(1);
+  const Spapde network(SpapdeConfig{});
+  for (const auto& parameter : network.named_parameters()) {
+    if (parameter.key().ends_with("modulation.weight")) parameter.value().detach().normal_(0, 0.1);
+  }
+  const auto file = std::filesystem::temp_directory_path() / std::format("spapde-{}.safetensors", getpid());
+  write_weights(file, network, Spapde::kind, network.config(), 32);
+  auto deployed = std::make_shared<const Deployed<Spapde>>(file, device);
+  std::filesystem::remove(file);
+  return deployed;
+}
+
 void compare_spapde(Device device) {
-  const auto reference = shared_network<Spapde>(builtin("builtin-reid"), processor);
-  const auto network = shared_network<Spapde>(builtin("builtin-reid"), device);
+  const auto reference = untrained_spapde(processor);
+  const auto network = untrained_spapde(device);
   const Crops crops(16, network->config().height);
   const at::Tensor expected = crops.embeddings(*reference);
   in_each_precision([&](bool tf32) {
@@ -144,7 +160,7 @@ void compare_spapde(Device device) {
 }
 
 void time_spapde(std::string_view what, Device device, std::initializer_list<int> batches) {
-  const auto network = shared_network<Spapde>(builtin("builtin-reid"), device);
+  const auto network = untrained_spapde(device);
   std::string row;
   for (const int people : batches) {
     const Crops crops(people, network->config().height);

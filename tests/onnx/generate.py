@@ -22,11 +22,12 @@ def save(
     outputs: dict[str, int],
     constants: dict[str, np.ndarray],
     input_type: int = FLOAT,
+    more_inputs: Sequence[onnx.ValueInfoProto] = (),
 ) -> None:
     graph = helper.make_graph(
         nodes,
         name,
-        [helper.make_tensor_value_info("input", input_type, shape)],
+        [helper.make_tensor_value_info("input", input_type, shape), *more_inputs],
         [helper.make_tensor_value_info(output, kind, None) for output, kind in outputs.items()],
         [numpy_helper.from_array(value, key) for key, value in constants.items()],
     )
@@ -113,6 +114,16 @@ def embedder() -> None:
         helper.make_node("Flatten", ["mean"], ["vector"]),
     ]
     save("vector", ["people", 3, 32, 16], nodes, {"vector": FLOAT}, {})
+
+    # This one adds the first joint.
+    nodes += [
+        helper.make_node("Gather", ["joints", "first"], ["nose"], axis=1),
+        helper.make_node("Concat", ["vector", "nose"], ["both"], axis=1),
+    ]
+    joints = helper.make_tensor_value_info("joints", FLOAT, ["people", 17, 3])
+    save(
+        "spapde", ["people", 3, 32, 16], nodes, {"both": FLOAT}, {"first": np.array(0)}, more_inputs=[joints]
+    )
 
 
 if __name__ == "__main__":

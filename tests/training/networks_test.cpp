@@ -253,7 +253,12 @@ std::filesystem::path builtin(const char* name) {
 }
 
 TEST(Spapde, AnEmbeddingDependsOnThePoseButNotOnTheBatch) {
-  Spapde network(read_weights(builtin("builtin-reid.safetensors")));
+  at::manual_seed(1);
+  Spapde network(SpapdeConfig{});
+  network.eval();
+  for (const auto& parameter : network.named_parameters()) {
+    if (parameter.key().ends_with("modulation.weight")) parameter.value().detach().normal_(0, 0.1);
+  }
   const at::Tensor crops = at::rand({3, 3, 96, 48}), joints = at::rand({3, coco_joint_count, 3});
   const at::Tensor together = network.forward(crops, joints).embedding.slice(0, 0, 1);
   EXPECT_THAT(network.forward(crops.slice(0, 0, 1), joints.slice(0, 0, 1)).embedding, IsClose(together));
@@ -286,8 +291,8 @@ TEST(Weights, DamagedWrongAndNewerFilesAreNamed) {
   EXPECT_ERROR(load(good.substr(0, good.size() / 2)), "cut short");
   EXPECT_ERROR(load(edited(R"("version":"1")", R"("version":"2")")), "format version 2");
   EXPECT_ERROR(load(edited(R"(\"width\":128)", R"(\"width\":120)")), "expected '");
-  EXPECT_ERROR(load(read_file(builtin("builtin-reid.safetensors"))),
-               "holds spapde weights, not gated-tracker");
+  EXPECT_ERROR(load(read_file(builtin("skeleton-gcn.safetensors"))),
+               "holds skeleton-gcn weights, not gated-tracker");
 
   std::mt19937 random(1);
   for (int trial = 0; trial < 100; ++trial) {

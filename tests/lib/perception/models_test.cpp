@@ -149,6 +149,21 @@ TEST_F(Models, AVectorIsOfTheBoxInTheManifestsColoursAndHasUnitLength) {
               ElementsAre(FloatNear(2.F / 7, 1e-4), FloatNear(3.F / 7, 1e-4), FloatNear(6.F / 7, 1e-4)));
 }
 
+TEST_F(Models, AnOnnxSpapdeSeesTheJointsAndAHalfBodyInItsOwnShape) {
+  paint([](Point) { return std::array<float, 3>{255, 0, 0}; });
+  const auto embedder = Embedder::load(
+      model("spapde", "spapde", input(16, 32, R"("colour": "rgb", "deviation": [255, 255, 255])")), cpu);
+  for (const auto [height, filled] : {std::pair(96.F, 1.F), {48.F, 0.75F}, {8.F, 0.5F}}) {
+    Person person{{.box = {64, 16, 32, height}}};
+    person.pose.emplace()[0] = {72, 16 + height / 2, 1};
+    embedder->embed(view_, std::array{&person});
+    const auto& vector = *person.embedding;  // the mean colour, then the nose
+    EXPECT_NEAR(vector[0] / vector[5], filled, 1e-3);
+    EXPECT_NEAR(vector[3] / vector[5], 0.25, 1e-3);
+    EXPECT_NEAR(vector[4] / vector[5], filled / 2, 1e-3);
+  }
+}
+
 TEST_F(Models, AManifestThatDoesNotFitSaysWhatWasExpectedAndFound) {
   EXPECT_ERROR(
       Detector(model("boxes", "boxes-and-classes", input(64, 32)), cpu),
@@ -167,6 +182,8 @@ TEST_F(Models, AManifestThatDoesNotFitSaysWhatWasExpectedAndFound) {
                "[people, 17, height, width] of the family 'heatmaps', but simcc.onnx gives [1, 17, 32] and");
   EXPECT_ERROR(PoseEstimator(model("simcc", "heatmaps", input(48, 64)), cpu), "gives [1, 17, 16, 12]");
   EXPECT_ERROR(Embedder::load(model("vector", "heatmaps", input(48, 64)), cpu), "the output [people, size]");
+  EXPECT_ERROR(Embedder::load(model("vector", "spapde", input(16, 32)), cpu), "has the input 'joints'");
+  EXPECT_ERROR(Embedder::load(model("spapde", "vector", input(16, 32)), cpu), "has no second input 'joints'");
   EXPECT_ERROR(Verifier(model("verifier", "heatmaps", input(48, 64)), cpu), "the output [boxes, 8]");
   EXPECT_ERROR(Detector(model("boxes", "half"), cpu), "must take 32-bit floats");
 }
