@@ -1,4 +1,4 @@
-"""Makes the built-in detector, verifier and pose network. docs/training.md gives the steps."""
+"""Makes the built-in detector, verifier, pose and re-identification networks. docs/training.md gives the steps."""
 
 import argparse
 import logging
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 
-from . import convert, labels, pose, teachers
+from . import convert, labels, outfits, pose, teachers
 from .cutouts import write_cutouts
 from .detector_training import DetectorTask, TeacherTask
 from .evaluate import evaluate
@@ -15,7 +15,9 @@ from .export import export, quantise
 from .figures import write_figures
 from .photos import Photos
 from .pose_labels import label_poses
+from .reid import ReidTask
 from .restore import restore
+from .retrieval import retrieve
 from .runtime import Model
 from .task import Task
 from .train import train
@@ -50,7 +52,13 @@ def parse_options() -> argparse.Namespace:
     add = commands.add_parser("cut", help="cut out and render the people who are pasted in").add_argument
     add("photos", type=existing, help="the folder of folders")
 
-    for role in ("teacher", "detector", "verifier", "pose"):
+    add = commands.add_parser(
+        "dress", help="crop and recolour people, and add the teacher's embeddings"
+    ).add_argument
+    add("photos", type=existing, help="the folder of folders")
+    add("--teacher", type=existing, required=True, help="person-reidentification-retail-0277.xml")
+
+    for role in ("teacher", "detector", "verifier", "pose", "reid"):
         command = commands.add_parser(role, help="train it; the same command resumes")
         command.set_defaults(start=[])
         add = command.add_argument
@@ -61,7 +69,7 @@ def parse_options() -> argparse.Namespace:
         add("--learning-rate", type=float, help="the default suits the device")
         add("--batch", type=int, help="examples a step; the default suits the device")
         add("--workers", type=int, default=os.cpu_count(), help="processes that make examples for a GPU")
-        if role != "teacher":
+        if role not in ("teacher", "reid"):
             add("--start", type=existing, nargs="+", help="exports to go on from; several are averaged")
         if role == "detector":
             add("--teacher", type=existing, help="the teacher's checkpoint")
@@ -79,6 +87,12 @@ def parse_options() -> argparse.Namespace:
         help="labelled photos, or MOT sequences with a video.mp4",
     )
     add("--long-side", type=int, help="of the input, where it is free (default: 640, or 128 for poses)")
+
+    add = commands.add_parser("retrieve", help="measure re-identification networks").add_argument
+    add("queries", type=existing, help="crops whose names begin with the person's number, or a MOT sequence")
+    add("gallery", type=existing, help="the same, from other views")
+    add("--models", type=existing, nargs="+", required=True, help="ONNX files")
+    add("--upper-half", action="store_true", help="show only that of each query")
     return parser.parse_args()
 
 
@@ -119,6 +133,9 @@ def main() -> None:
         case "cut":
             write_cutouts(Photos(options.photos))
             write_figures(options.photos)
+        case "dress":
+            photos = Photos(options.photos, pose.KINDS).all()
+            outfits.write_outfits(photos, options.teacher, options.photos / outfits.FILE)
         case "teacher":
             make_network(TeacherTask(Photos(options.photos)), options)
         case "detector":
@@ -127,8 +144,12 @@ def main() -> None:
             make_network(VerifierTask(Photos(options.photos), options.detector, options.device), options)
         case "pose":
             make_network(pose.PoseTask(Photos(options.photos, pose.KINDS)), options)
+        case "reid":
+            make_network(ReidTask(Photos(options.photos, pose.KINDS)), options)
         case "evaluate":
             evaluate(options.role, options.models, options.data, options.long_side)
+        case "retrieve":
+            retrieve(options.models, options.queries, options.gallery, options.upper_half)
 
 
 if __name__ == "__main__":

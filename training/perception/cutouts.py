@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from . import labels
 from .augment import turn
+from .boxes import coverage
 from .photos import Photo, Photos
 
 LIMBS = ((5, 7), (7, 9), (6, 8), (8, 10), (11, 13), (13, 15), (12, 14), (14, 16))
@@ -42,7 +43,7 @@ def write_cutouts(photos: Photos) -> None:
         if not photo.path.with_suffix(labels.OWN).exists() or photo.kind.scales:
             continue
         _, boxes, poses = photo.labels
-        alone = (labels.coverage(boxes, boxes) > 0.15).sum(1) == 1
+        alone = (coverage(boxes[:, None], boxes) > 0.15).sum(1) == 1
         for i in np.flatnonzero(alone & (boxes[:, 3] - boxes[:, 1] > 70)):
             if poses[i, 5:, 2].all() and poses[i, :5, 2].any():
                 cv2.imwrite(str(folder / f"{photo.path.stem}-{i}.png"), cut_out(photo, boxes[i], poses[i]))

@@ -89,8 +89,8 @@ class DetectorTask(MosaicTask):
         if self.guide and teacher:
             self.guide.load_state_dict(trained_weights(teacher))
 
-    def exported_inputs(self) -> Tensor:
-        return self.inputs()[:1]
+    def exported_inputs(self) -> dict[str, Tensor]:
+        return {"input": self.inputs()[:1]}
 
     def loss(self, inputs: Tensor, targets: Tensor) -> Tensor:
         cells = self.network.cells(inputs)

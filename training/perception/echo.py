@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from queue import Queue
-from threading import Thread
+from threading import Event, Thread
 
 import cv2
 import torch
@@ -21,21 +22,34 @@ def step_back(_: int) -> None:
     os.nice(10)
 
 
-def echoed(task: Task, workers: int) -> Iterator[Batch]:
-    """Batches on the task's device, drawn at random from the latest that the workers have made."""
+@contextmanager
+def made_by_workers(task: Task, workers: int) -> Iterator[Queue[Batch | Exception]]:
     task.photos.load()
     pinned = task.device.type == "cuda"
     loader = iter(DataLoader(task, None, num_workers=workers, pin_memory=pinned, worker_init_fn=step_back))
     fresh: Queue[Batch | Exception] = Queue(2)
+    done = Event()
 
     def fetch() -> None:
         try:
-            for batch in loader:
-                fresh.put(batch)
-        except Exception as error:  # noqa: BLE001 (It is raised again below.)
+            while not done.is_set():
+                fresh.put(next(loader))
+        except Exception as error:  # noqa: BLE001 (Whoever takes it raises it again.)
             fresh.put(error)
 
-    Thread(target=fetch, daemon=True).start()
+    thread = Thread(target=fetch, daemon=True)
+    thread.start()
+    try:
+        yield fresh
+    finally:  # The thread must end before the workers that it waits for.
+        done.set()
+        while not fresh.empty():
+            fresh.get()
+        thread.join()
+
+
+def echoed(task: Task, fresh: Queue[Batch | Exception]) -> Iterator[Batch]:
+    """Batches on the task's device, drawn at random from the latest that the workers have made."""
     stores = [
         part.new_empty((KEPT_BATCHES * task.batch, *part.shape[1:]), device=task.device)
         for part in task.examples(1)
@@ -52,3 +66,12 @@ def echoed(task: Task, workers: int) -> Iterator[Batch]:
         shown += 1
         chosen = torch.randint(min(made, KEPT_BATCHES) * task.batch, (task.batch,), device=task.device)
         yield stores[0][chosen], stores[1][chosen]
+
+
+@contextmanager
+def batches_for(task: Task, workers: int) -> Iterator[Iterator[Batch]]:
+    if task.device.type == "cpu":
+        yield iter(task)
+    else:
+        with made_by_workers(task, workers) as fresh:
+            yield echoed(task, fresh)

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from . import coco, labels
-from .labels import OWN, PERSON, UNSURE, Labels, iou
+from .boxes import area, iou
+from .labels import OWN, PERSON, UNSURE, Labels
 from .photos import Kind, Photo
 from .runtime import Model, detect, estimate_pose
 
@@ -16,19 +17,23 @@ THRESHOLDS = np.linspace(0.5, 0.95, 10)
 MOT17_DISTRACTORS = (2, 7, 8, 12)
 
 
-def video_scenes(sequence: Path, every: int = 10) -> Iterator[Scene]:
+def video_frames(sequence: Path, every: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Of a MOT sequence, each with its rows of the ground truth."""
     rows = np.loadtxt(sequence / "gt/gt.txt", delimiter=",")
-    counted, ignored = rows[:, 6] != 0, rows[:, 6] == 0
-    if sequence.name.startswith("MOT17"):
-        counted, ignored = counted & (rows[:, 7] == 1), np.isin(rows[:, 7], MOT17_DISTRACTORS)
-    truth = Labels.of_boxes(
-        np.where(counted, PERSON, UNSURE), np.c_[rows[:, 2:4], rows[:, 2:4] + rows[:, 4:6]]
-    )
     video, frame = cv2.VideoCapture(str(sequence / "video.mp4")), 0
     while video.grab():
         frame += 1
         if frame % every == 0:
-            yield video.retrieve()[1][..., ::-1], truth.only((rows[:, 0] == frame) & (counted | ignored))
+            yield video.retrieve()[1][..., ::-1], rows[rows[:, 0] == frame]
+
+
+def video_scenes(sequence: Path) -> Iterator[Scene]:
+    for picture, rows in video_frames(sequence, every=10):
+        counted, ignored = rows[:, 6] != 0, rows[:, 6] == 0
+        if sequence.name.startswith("MOT17"):
+            counted, ignored = counted & (rows[:, 7] == 1), np.isin(rows[:, 7], MOT17_DISTRACTORS)
+        boxes = np.c_[rows[:, 2:4], rows[:, 2:4] + rows[:, 4:6]]
+        yield picture, Labels.of_boxes(np.where(counted, PERSON, UNSURE), boxes).only(counted | ignored)
 
 
 def labelled_photos(folder: Path) -> Iterator[tuple[Photo, Labels]]:
@@ -48,11 +53,11 @@ def matches(found: np.ndarray, truth: Labels) -> Iterator[tuple[np.ndarray, np.n
     people, ignored = (truth.boxes[truth.classes == wanted] for wanted in (PERSON, UNSURE))
     free = np.ones((len(THRESHOLDS), len(people)), bool)
     for box in found:
-        overlaps = free * iou(box[None], people)
+        overlaps = free * iou(box, people)
         hit = overlaps.max(1, initial=0) >= THRESHOLDS
         if hit.any():
             free[hit, overlaps[hit].argmax(1)] = False
-        if hit.any() or iou(box[None], ignored).max(initial=0) < 0.5:
+        if hit.any() or iou(box, ignored).max(initial=0) < 0.5:
             yield box, hit
 
 
@@ -84,7 +89,7 @@ def score_poser(model: Model, folder: Path, long_side: int) -> dict[str, float]:
             matrix = coco.crop_from_photo(box, 0, size)
             found = estimate_pose(model, photo.warp(matrix, tuple(size), 0))
             squared = np.square((found[:, :2] - matrix[:, 2]) / matrix[0, 0] - joints[:, :2]).sum(1)
-            each = np.exp(-squared / (8 * 0.53 * labels.areas(box) * coco.JOINT_SIGMAS**2))
+            each = np.exp(-squared / (8 * 0.53 * area(box) * coco.JOINT_SIGMAS**2))
             similarities.append(np.average(each, weights=joints[:, 2]))
     recalls = (np.array(similarities)[:, None] >= THRESHOLDS).mean(0)
     return {"recall": recalls.mean(), "recall50": recalls[0]}

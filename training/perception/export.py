@@ -13,8 +13,10 @@ from .task import Task
 
 
 class Calibration(quantization.CalibrationDataReader):
-    def __init__(self, batches: Iterable[Tensor]) -> None:
-        self.feeds = ({"input": batch.contiguous().cpu().numpy()} for batch in batches)
+    def __init__(self, batches: Iterable[dict[str, Tensor]]) -> None:
+        self.feeds = (
+            {name: part.contiguous().cpu().numpy() for name, part in batch.items()} for batch in batches
+        )
 
     def get_next(self) -> dict[str, np.ndarray] | None:
         return next(self.feeds, None)
@@ -24,12 +26,12 @@ def export(task: Task, path: Path) -> None:
     axes: dict[str, dict[int, str]] = {}
     for tensor, axis, name in task.free_axes:
         axes.setdefault(tensor, {})[axis] = name
-    network, example = task.exported().eval().cpu(), task.exported_inputs()[:1].cpu()
+    network, example = task.exported().eval().cpu(), task.exported_inputs()
     torch.onnx.export(
         network,
-        (example,),
+        tuple(part[:1].cpu() for part in example.values()),
         path,
-        input_names=["input"],
+        input_names=list(example),
         output_names=[task.output],
         dynamic_axes=axes,
         opset_version=17,
@@ -37,7 +39,7 @@ def export(task: Task, path: Path) -> None:
     )
 
 
-def quantise(source: Path, target: Path, batches: Iterable[Tensor]) -> None:
+def quantise(source: Path, target: Path, batches: Iterable[dict[str, Tensor]]) -> None:
     """Weights get 7 bits, because 8 overflow the 16-bit sums of processors that lack VNNI."""
     nodes = [node.name for node in onnx.load(source).graph.node]
     quantization.quantize_static(

@@ -61,22 +61,3 @@ def write(path: Path, labels: Labels, width: float, height: float) -> None:
     if labels.joints.any():
         columns.append((labels.joints / (width, height, 1)).reshape(len(first), -1))
     np.savetxt(path, np.column_stack(columns), "%.6g")
-
-
-def areas(boxes: np.ndarray) -> np.ndarray:
-    return (boxes[..., 2:4] - boxes[..., :2]).clip(0).prod(-1)
-
-
-def shared_areas(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """[len(a), len(b)], as are the next two."""
-    return (np.minimum(a[:, None, 2:4], b[:, 2:4]) - np.maximum(a[:, None, :2], b[:, :2])).clip(0).prod(-1)
-
-
-def iou(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    shared = shared_areas(a, b)
-    return shared / (areas(a)[:, None] + areas(b) - shared + 1e-9)
-
-
-def coverage(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """The share of each `a` that lies in each `b`."""
-    return shared_areas(a, b) / (areas(a)[:, None] + 1e-9)

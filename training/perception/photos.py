@@ -11,7 +11,8 @@ import cv2
 import numpy as np
 
 from . import labels
-from .labels import OWN, PERSON, POSES, TEACHERS, Labels, iou
+from .boxes import iou
+from .labels import OWN, PERSON, POSES, TEACHERS, Labels
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Photo:
     def labels(self) -> Labels:
         """Its own, and those of the teachers that add to them."""
         own, taught = (labels.read(self.path.with_suffix(suffix), *self.size) for suffix in (OWN, TEACHERS))
-        same = iou(own.boxes, taught.boxes) * (taught.classes != labels.ANIMAL)
+        same = iou(own.boxes[:, None], taught.boxes) * (taught.classes != labels.ANIMAL)
         if self.kind.rough:
             for box, joints, overlaps in zip(own.boxes, own.joints, same * (taught.classes == PERSON)):
                 if overlaps.max(initial=0) > 0.5:

@@ -8,7 +8,7 @@ import numpy as np
 import onnxruntime
 
 from . import coco
-from .labels import iou
+from .boxes import iou
 
 
 class Model:
@@ -20,16 +20,19 @@ class Model:
         options.log_severity_level = 3
         self.session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         self.input = self.session.get_inputs()[0]
+        self.takes_joints = len(self.session.get_inputs()) > 1
         # The teachers' conventions differ from ours, and only their names tell.
         self.takes_bgr = path.name.startswith("rtmdet")
         self.first_cell_centre = 0 if path.name.startswith("tinypose") else 2
         self.milliseconds: list[float] = []
 
-    def __call__(self, picture: np.ndarray) -> np.ndarray:
+    def __call__(self, picture: np.ndarray, joints: np.ndarray | None = None) -> np.ndarray:
         batch = coco.normalise(picture[None])
-        batch = np.ascontiguousarray(batch[:, ::-1] if self.takes_bgr else batch)
+        feeds = {self.input.name: np.ascontiguousarray(batch[:, ::-1] if self.takes_bgr else batch)}
+        if self.takes_joints:
+            feeds["joints"] = np.array([joints], np.float32)
         start = time.thread_time()
-        output = self.session.run(None, {self.input.name: batch})[0][0]
+        output = self.session.run(None, feeds)[0][0]
         self.milliseconds.append(1000 * (time.thread_time() - start))
         return output
 
@@ -40,7 +43,7 @@ def suppress(found: np.ndarray, threshold: float) -> np.ndarray:
     found, kept = found[np.argsort(-found[:, 4])], []
     while len(found):
         kept.append(found[0])
-        found = found[1:][iou(found[:1], found[1:])[0] < 0.6]
+        found = found[1:][iou(found[0], found[1:]) < 0.6]
     return np.reshape(kept, (-1, 5))
 
 

@@ -10,9 +10,10 @@ from torch import Tensor
 
 from . import coco
 from .augment import chance, compress, draw_wires, grey, log_uniform, thermal_palette, turn
+from .boxes import area
 from .cameras import degrade
 from .crowds import Crowds
-from .labels import ANIMAL, PERSON, UNSURE, Labels, areas
+from .labels import ANIMAL, PERSON, UNSURE, Labels
 from .photos import Photo, Photos
 from .task import Batch, Task
 
@@ -35,7 +36,7 @@ def moved(found: Labels, new_from_old: np.ndarray, size: np.ndarray) -> Labels:
     points = found.joints[..., :2] @ linear.T + shift
     in_view = (found.joints[..., 2] > 0) & ((points >= 0) & (points < size)).all(-1)
 
-    seen = areas(boxes) / (areas(whole) + 1e-9)
+    seen = area(boxes) / (area(whole) + 1e-9)
     lone_arm = (seen < 0.5) & in_view.any(1) & (in_view.sum(1) == in_view[:, FOREARMS].sum(1))
     scrap = (seen < 0.3) & (in_view[:, FACE].sum(1) < 3) & (in_view.sum(1) < 4)
     extent = boxes[:, 2:] - boxes[:, :2]

@@ -45,6 +45,10 @@ class Task(IterableDataset, ABC):
         """Its share of the learning rate."""
         return 1
 
+    def is_orthogonal(self, parameter: str) -> bool:
+        """Whether it takes Muon's steps rather than Adam's."""
+        return False
+
     def exported(self) -> nn.Module:
         """What the product runs."""
         return deepcopy(self.network)
@@ -65,9 +69,9 @@ class Task(IterableDataset, ABC):
         """A small batch, for measuring the network's activations."""
         return self.vary(*(tensor.to(self.device) for tensor in self.examples(type(self).batch)))[0]
 
-    def exported_inputs(self) -> Tensor:
-        """The same, as the exported network takes them."""
-        return self.inputs()
+    def exported_inputs(self) -> dict[str, Tensor]:
+        """The same, as the exported network takes and names them."""
+        return {"input": self.inputs()}
 
     def __iter__(self) -> Iterator[Batch]:
         while True:

@@ -10,7 +10,8 @@ from tqdm import tqdm
 from transformers import DetrForObjectDetection
 
 from . import coco, labels
-from .labels import ANIMAL, PERSON, TEACHERS, UNSURE, Labels, coverage, iou
+from .boxes import coverage, iou
+from .labels import ANIMAL, PERSON, TEACHERS, UNSURE, Labels
 from .network import DETR
 from .photos import read_picture
 from .runtime import Model, detect, suppress
@@ -45,10 +46,10 @@ class Detr:
 
 def agree(people: np.ndarray, animals: np.ndarray, second: np.ndarray) -> Labels:
     """From DETR's people and animals, and the people of the `second` teacher, RTMDet."""
-    support = (second[:, 4] * (iou(people, second) > 0.5)).max(1, initial=0)
+    support = (second[:, 4] * (iou(people[:, None], second) > 0.5)).max(1, initial=0)
     sure = (people[:, 4] > 0.98) | ((people[:, 4] > 0.8) & (support > 0.3))
     # RTMDet takes animals, and parts of large people, for people.
-    explained = coverage(second, np.r_[people[sure], animals]).max(1, initial=0) > 0.7
+    explained = coverage(second[:, None], np.r_[people[sure], animals]).max(1, initial=0) > 0.7
     doubtful = np.r_[people[~sure], second[~explained & (second[:, 4] > 0.35)]]
     groups = {PERSON: people[sure], UNSURE: doubtful, ANIMAL: animals}
     classes = [name for name, boxes in groups.items() for _ in boxes]

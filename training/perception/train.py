@@ -11,7 +11,8 @@ from torch import nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from tqdm import tqdm
 
-from .echo import echoed
+from .echo import batches_for
+from .muon import Muon
 from .task import Task
 
 WARM_UP_STEPS = 200
@@ -31,11 +32,14 @@ def make_optimiser(task: Task) -> torch.optim.Optimizer:
     groups = defaultdict(list)
     for name, parameter in task.network.named_parameters():
         if parameter.requires_grad:
-            groups[task.pace(name), 0.05 if parameter.ndim > 1 else 0].append(parameter)
+            groups[task.pace(name), 0.05 if parameter.ndim > 1 else 0, task.is_orthogonal(name)].append(
+                parameter
+            )
     settings = [
-        {"params": each, "pace": pace, "weight_decay": decay} for (pace, decay), each in groups.items()
+        {"params": each, "pace": pace, "weight_decay": decay, "orthogonal": orthogonal}
+        for (pace, decay, orthogonal), each in groups.items()
     ]
-    return torch.optim.AdamW(settings, betas=(0.9, 0.99), fused=True)
+    return Muon(settings, betas=(0.9, 0.99), fused=True)
 
 
 def compile_bodies(task: Task) -> None:
@@ -61,11 +65,13 @@ def train(task: Task, seconds: float, checkpoint: Path, workers: int) -> None:
     if task.device.type == "cuda" and seconds - spent > SECONDS_WORTH_COMPILING_FOR:
         compile_bodies(task)
 
-    batches = iter(task) if task.device.type == "cpu" else echoed(task, workers)
-    start, saved_at = time.monotonic() - spent, spent
     recent = torch.zeros((), device=task.device)
     layout = "Training: {percentage:3.0f}%|{bar}| {n:.0f}/{total:.0f} s{postfix}"
-    with tqdm(total=seconds, initial=min(spent, seconds), bar_format=layout, mininterval=5) as progress:
+    with (
+        batches_for(task, workers) as batches,
+        tqdm(total=seconds, initial=min(spent, seconds), bar_format=layout, mininterval=5) as progress,
+    ):
+        start, saved_at = time.monotonic() - spent, spent
         while spent < seconds:
             steps += 1
             rate = task.learning_rate * min(steps / WARM_UP_STEPS, 1, 1.3 * (1 - spent / seconds))

@@ -130,5 +130,5 @@ class VerifierTask(MosaicTask):
         )
         return (kinds + 1.5 * turns) / len(targets)
 
-    def exported_inputs(self) -> Tensor:
-        return functional.interpolate(self.inputs()[:16], (IMAGENET_SIDE,) * 2, mode="bilinear")
+    def exported_inputs(self) -> dict[str, Tensor]:
+        return {"input": functional.interpolate(self.inputs()[:16], (IMAGENET_SIDE,) * 2, mode="bilinear")}
