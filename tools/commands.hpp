@@ -9,6 +9,7 @@ namespace followspot {
 void add_eval_command(CLI::App& app);
 void add_models_command(CLI::App& app);
 void add_review_command(CLI::App& app);
+void add_roster_command(CLI::App& app);
 void add_run_command(CLI::App& app);
 
 }  // namespace followspot

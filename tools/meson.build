@@ -7,6 +7,7 @@ followspot = executable(
   'models.cpp',
   'out_of_memory.cpp',
   'review.cpp',
+  'roster.cpp',
   'run.cpp',
   dependencies: [catalogue_dep, cli11_dep, job_dep, json_dep, score_files_dep, web_dep],
   install: true,

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "job/fetch.hpp"
 #include "job/run.hpp"
+#include "lookahead_option.hpp"
 #include "out_of_memory.hpp"
 
 namespace followspot {
@@ -25,16 +26,16 @@ struct JobConsole : Console {
 };
 
 // Reports a failure and returns, so that the other inputs go on.
-bool attempt(const Job& job, const Request& request) try {
-  JobConsole console(job);
+bool attempt(std::span<const Job> jobs, const Request& request) try {
+  JobConsole console(jobs.front());
   if (request.print_pipeline) {
-    std::cout << describe(job, request, console);
+    for (const Job& job : jobs) std::cout << describe(job, request, console);
   } else {
-    run(job, request, console);
+    run(jobs, request, console);
   }
   return true;
 } catch (const std::exception& error) {
-  report(job.label, error.what());
+  report(jobs.size() > 1 ? "--together" : jobs.front().label, error.what());
   return false;
 }
 
@@ -43,16 +44,18 @@ void run_all(const Request& request) {
   economise_address_space();
   const std::vector<Job> jobs = list_jobs(request);
   if (Console console; !request.print_pipeline) {
-    if (request.video.empty() && request.tracks.empty())
+    if (request.video.empty() && request.tracks.empty() &&
+        (request.roster.empty() || request.from_tracks.empty()))
       throw Error("there is nothing to write: give -o VIDEO, --tracks FILE or both");
     fetch_models(request, console);
   }
   catch_interrupts();
   std::atomic<size_t> failures = 0;
   std::vector<std::jthread> cameras;
-  for (const Job& job : jobs) {
-    const auto work = [&] { failures += attempt(job, request) ? 0 : 1; };
-    if (job.live && !request.print_pipeline) {
+  const size_t at_once = request.together && !jobs.front().live ? jobs.size() : 1;
+  for (size_t i = 0; i < jobs.size(); i += at_once) {
+    const auto work = [&, i] { failures += attempt({&jobs[i], at_once}, request) ? 0 : 1; };
+    if (jobs[i].live && !request.print_pipeline) {
       cameras.emplace_back(work);
     } else {
       work();
@@ -60,7 +63,8 @@ void run_all(const Request& request) {
     }
   }
   cameras.clear();
-  if (failures > 0 && jobs.size() > 1) throw Error("{} of {} inputs failed", failures.load(), jobs.size());
+  if (failures > 0 && jobs.size() > at_once)
+    throw Error("{} of {} inputs failed", failures.load(), jobs.size());
   if (failures > 0) throw CLI::RuntimeError(1);
 }
 
@@ -80,8 +84,13 @@ void add_run_command(CLI::App& app) {
   add("--quality", request->quality, "NAME",
       "Speed against accuracy: fast, balanced (the default) or best, which fetches large models");
   add("--tracker", request->tracker, "NAME", "The tracker: gated (the default) or skeleton");
-  add("--lookahead", request->lookahead, "SECONDS",
-      "How far the tracker sees ahead: 0.5 for files, 0 for cameras");
+  add("--lookahead", request->lookahead, "SECONDS|all",
+      "How far the tracker sees ahead: all for files, 0 for cameras")
+      ->transform(seconds_or_all());
+  command->add_flag("--together", request->together,
+                    "The inputs are cameras on one place, started together: they share ids");
+  add("--roster", request->roster, "FILE",
+      "Named people to recognise. With --from-tracks, adds those whom the tracks name");
   add("--detector", request->detector, "NAME", "Person detector: a catalogue name or a manifest");
   add("--pose", request->pose, "NAME", "Pose network: a catalogue name or a manifest");
   add("--reid", request->reid, "NAME", "Appearance network: a catalogue name, a manifest, or none");

@@ -4,10 +4,12 @@
 #include "core/error.hpp"
 #include "core/file_identity.hpp"
 #include "core/progress.hpp"
+#include "followspot/linker.hpp"
 #include "followspot/tracker.hpp"
 #include "io/sequence.hpp"
 #include "io/track_file.hpp"
 #include "job/overrides.hpp"
+#include "lookahead_option.hpp"
 #include "messages.hpp"
 #include "passwords.hpp"
 #include "program.hpp"
@@ -21,7 +23,7 @@ namespace fs = std::filesystem;
 struct Request {
   fs::path detections, tracks;
   std::string tracker = "gated";
-  double lookahead = 0.5;
+  double lookahead = INFINITY;
   double rate = 30;
   std::vector<std::string> overrides;
 };
@@ -30,7 +32,7 @@ struct Request {
 TrackerOptions options_of(const Request& request) {
   TrackerOptions options{
       .method = request.tracker == "gated" ? TrackerMethod::gated : TrackerMethod::skeleton,
-      .lookahead = from_seconds(request.lookahead)};
+      .lookahead = from_seconds(std::isinf(request.lookahead) ? 0 : request.lookahead)};
   if (request.overrides.empty()) return options;
 
   gst_init(nullptr, nullptr);
@@ -45,18 +47,24 @@ TrackerOptions options_of(const Request& request) {
 }
 
 void track(const Request& request) {
+  if (request.lookahead != INFINITY) require_within("--lookahead", request.lookahead, 0, 10);
   const bool folder = is_directory(request.detections);
   const fs::path source = folder ? request.detections / "det/det.txt" : request.detections;
   if (!exists(source)) throw Error("{} does not exist", source.string());
   protect_inputs({source, request.detections / "gt/gt.txt"}, {request.tracks});
 
   TrackWriter writer(request.tracks);
-  Tracker tracker(options_of(request));
+  const TrackerOptions options = options_of(request);
+  Tracker tracker(options);
+  std::optional<Linker> linker;
+  if (std::isinf(request.lookahead))
+    linker.emplace(LinkerOptions{.recognises = options.memory > Time(0),
+                                 .folder = absolute(request.tracks).parent_path()});
   bool anyone = false;
   const auto write_ready = [&](bool forced) {
-    while (const std::optional<Frame> frame = tracker.take(forced)) {
+    while (std::optional<Frame> frame = tracker.take(forced)) {
       anyone |= !frame->people.empty();
-      writer.write(*frame);
+      linker ? linker->add(std::move(*frame)) : writer.write(*frame);
     }
   };
   const auto add = [&](Frame frame) {
@@ -80,6 +88,10 @@ void track(const Request& request) {
     }
   }
   write_ready(true);
+  if (linker) {
+    linker->link();
+    while (const std::optional<Frame> frame = linker->take()) writer.write(*frame);
+  }
   writer.finish();
   if (!anyone) report(source, "there is nobody in it to track");
 }
@@ -97,8 +109,10 @@ void add_track_command(CLI::App& app) {
   command.add_option("--tracker", request->tracker)->check(CLI::IsMember({"gated", "skeleton"}));
   command
       .add_option("--lookahead", request->lookahead,
-                  "Seconds of later frames that may mend a result; 0 is strictly online")
-      ->check(CLI::Range(0.0, 10.0));
+                  "Seconds of later frames that may mend a result, or all; 0 is strictly online")
+      ->transform(seconds_or_all())
+      ->default_str("all")
+      ->type_name("SECONDS|all");
   command.add_option("--rate", request->rate, "Frames a second, for a file that has no times")
       ->check(CLI::Range(0.01, 10000.0));
   command.add_option("--set", request->overrides, "ELEMENT.PROPERTY=VALUE; may be repeated")

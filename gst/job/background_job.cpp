@@ -53,7 +53,7 @@ void BackgroundJob::work(const Job& job, const RunOptions& options) {
   std::string failure;
   try {
     fetch_models(options, *this);
-    if (!wants_stop()) run(job, options, *this);
+    if (!wants_stop()) run({&job, 1}, options, *this);
   } catch (const std::exception& error) {
     failure = std::format("{}: {}", job.label, without_passwords(error.what(), options));
   }

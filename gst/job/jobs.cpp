@@ -59,6 +59,10 @@ Job job_for(const std::string& input, const RunOptions& options, const std::vect
   Job job = looks_like_address(input) && !fs::exists(input, ignored)
                 ? camera_job(input, earlier)
                 : Job{.input = input, .label = input, .stem = fs::path(input).stem()};
+  if (job.live && options.lookahead == whole_file)
+    throw Error("--lookahead all is for files, not for cameras");
+  if (!job.live && options.together && options.lookahead.value_or(whole_file) != whole_file)
+    throw Error("files are linked --together when all have been tracked, so --lookahead can only be all");
   if (job.live && !options.from_tracks.empty()) throw Error("--from-tracks is for files, not for cameras");
   job.video = with_stem(options.video, job.stem);
   job.tracks = with_stem(options.tracks, job.stem);
@@ -68,8 +72,8 @@ Job job_for(const std::string& input, const RunOptions& options, const std::vect
   return job;
 }
 
-void refuse_collisions(const std::vector<Job>& jobs) {
-  std::vector<fs::path> inputs, outputs;
+void refuse_collisions(const std::vector<Job>& jobs, const RunOptions& options) {
+  std::vector<fs::path> inputs{options.roster}, outputs;
   for (const Job& job : jobs) {
     inputs.insert(inputs.end(), {job.live ? "" : job.input, job.from_tracks});
     outputs.insert(outputs.end(), {job.video, job.tracks});
@@ -106,7 +110,7 @@ std::vector<Job> list_jobs(const RunOptions& options) {
   for (const std::string& input : options.inputs) jobs.push_back(job_for(input, options, jobs));
   if (std::ranges::any_of(jobs, [&](const Job& job) { return job.live != jobs.front().live; }))
     throw Error("files and cameras cannot be mixed in one run");
-  refuse_collisions(jobs);
+  refuse_collisions(jobs, options);
   return jobs;
 }
 

@@ -52,6 +52,14 @@ void Launch::append(const std::string& fragment, bool linked) {
   }
 }
 
+bool Launch::Stage::is(const std::string& element) const {
+  return std::ranges::count(words, element) > 0 || std::ranges::count(words, "name=" + element) > 0;
+}
+
+bool Launch::has(const std::string& element) const {
+  return std::ranges::any_of(stages_, [&](const Stage& stage) { return stage.is(element); });
+}
+
 Owned<GstElement> Launch::build() const {
   std::vector<const char*> words;
   for (const Stage& stage : stages_) {
@@ -71,12 +79,11 @@ Owned<GstElement> Launch::build() const {
 
 std::string Launch::command() const {
   std::string line = "gst-launch-1.0 -e";
-  for (const auto& [linked, words] : stages_) {
-    if (linked) line += " !";
-    for (const std::string& word : words) line += ' ' + for_shell(word);
+  for (const Stage& stage : stages_) {
+    if (stage.linked) line += " !";
+    for (const std::string& word : stage.words) line += ' ' + for_shell(word);
     for (const auto& [element, property, value] : overrides_) {
-      if (std::ranges::count(words, element) > 0 || std::ranges::count(words, "name=" + element) > 0)
-        line += ' ' + for_shell(property + '=' + for_parser(value));
+      if (stage.is(element)) line += ' ' + for_shell(property + '=' + for_parser(value));
     }
   }
   return line;

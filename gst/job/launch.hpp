@@ -18,6 +18,9 @@ class Launch {
   void then(const std::string& fragment);
   void set(Override override) { overrides_.push_back(std::move(override)); }
 
+  // By its factory or its name.
+  bool has(const std::string& element) const;
+
   Owned<GstElement> build() const;
   // Quoted for a POSIX shell. Throws if a value is beyond gst-launch-1.0's own quoting.
   std::string command() const;
@@ -26,6 +29,8 @@ class Launch {
   struct Stage {
     bool linked = false;             // to the one before
     std::vector<std::string> words;  // an element with its properties, caps, or a pad
+
+    bool is(const std::string& element) const;
   };
 
   void append(const std::string& fragment, bool linked);

@@ -1,7 +1,7 @@
 pbutils_dep = dependency('gstreamer-pbutils-1.0', include_type: 'system')
 avformat_dep = [dependency('libavformat', include_type: 'system'), dependency('libavutil', include_type: 'system')]
 
-needs = [avformat_dep, catalogue_dep, io_dep, pbutils_dep, support_dep]
+needs = [avformat_dep, catalogue_dep, io_dep, linker_dep, pbutils_dep, support_dep]
 job_dep = declare_dependency(
   link_with: static_library(
     'job',
@@ -10,6 +10,7 @@ job_dep = declare_dependency(
     'container.cpp',
     'copied_sound.cpp',
     'damage.cpp',
+    'enrolment.cpp',
     'faststart.cpp',
     'fetch.cpp',
     'header.cpp',
@@ -29,6 +30,7 @@ job_dep = declare_dependency(
     'stills.cpp',
     'tap.cpp',
     'transcode.cpp',
+    'whole_file.cpp',
     dependencies: needs,
   ),
   dependencies: needs,

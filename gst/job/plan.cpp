@@ -20,6 +20,12 @@ void set_if_given(Launch& launch, const char* element, const char* property, con
   if (!value.empty()) launch.set({element, property, value});
 }
 
+void embed(Launch& launch, const RunOptions& options) {
+  launch.then("reidembed");
+  set_if_given(launch, "reidembed", "model-dir", options.model_dir);
+  set_if_given(launch, "reidembed", "model", options.reid);
+}
+
 void track(Launch& launch, const Job& job, const RunOptions& options) {
   launch.then(std::format("posedetect ! {}", short_queue));
   launch.set({"posedetect", "stream-id", valid_utf8(job.stem)});
@@ -27,24 +33,26 @@ void track(Launch& launch, const Job& job, const RunOptions& options) {
   set_if_given(launch, "posedetect", "model-dir", options.model_dir);
   set_if_given(launch, "posedetect", "detector", options.detector);
   set_if_given(launch, "posedetect", "pose", options.pose);
-  if (options.reid != "none") {
-    launch.then("reidembed");
-    set_if_given(launch, "reidembed", "model-dir", options.model_dir);
-    set_if_given(launch, "reidembed", "model", options.reid);
-  }
-  const Time lookahead = from_seconds(options.lookahead.value_or(job.live ? 0 : 0.5));
-  const std::string tracker = (options.tracker.empty() ? "gated" : options.tracker) + "track";
-  launch.then(tracker);
-  launch.set({tracker, "lookahead", std::to_string(lookahead.count())});
+  if (options.reid != "none") embed(launch, options);
+  // One pipeline cannot see a whole file ahead.
+  const double seconds = options.lookahead.value_or(whole_file);
+  const Time lookahead = from_seconds(seconds != whole_file ? seconds : job.live ? 0 : 0.5);
+  launch.then((options.tracker.empty() ? "gated" : options.tracker) + "track name=tracker");
+  launch.set({"tracker", "lookahead", std::to_string(lookahead.count())});
+  set_if_given(launch, "tracker", "roster", options.roster);
+  if (options.together && job.live) launch.set({"tracker", "group", "together"});
 }
 
 void analyse(Launch& launch, const Job& job, const RunOptions& options) {
   launch.then("videoconvert");  // idle, except for the rare formats that the elements do not take
-  if (job.from_tracks.empty()) {
+  if (options.supplier) {
+    launch.then("identity name=replay");
+  } else if (job.from_tracks.empty()) {
     track(launch, job, options);
   } else {
     launch.then("poseimport");
     launch.set({"poseimport", "location", job.from_tracks});
+    if (!options.roster.empty()) embed(launch, options);
   }
   if (!job.tracks.empty()) {
     launch.then("poseexport");
@@ -146,8 +154,10 @@ void keep_sound(Launch& launch, const Sound& sound, size_t number, const Contain
   launch.then(std::format("{} name={}_out ! output.audio_{}", endless_queue, name, number));
 }
 
-Launch with_overrides(Launch launch, const RunOptions& options) {
-  for (const Override& override : options.overrides) launch.set(override);
+Launch with_overrides(Launch launch, const RunOptions& options, bool one_of_two = false) {
+  for (const Override& override : options.overrides) {
+    if (!one_of_two || launch.has(override.element)) launch.set(override);
+  }
   return launch;
 }
 
@@ -168,13 +178,13 @@ std::string canvas_for(const GstVideoInfo& video, const RunOptions& options) {
   return std::format("{},format={},{}", caps, is_deep_hdr(video) ? "I420_10LE" : "I420", colours_of(video));
 }
 
-Launch plan_file(const Job& job, const Media& media, const RunOptions& options) {
+Launch plan_file(const Job& job, const Media& media, const RunOptions& options, bool one_of_two) {
   const Container* container = job.video.empty() ? nullptr : &container_for(job.video);
   Launch launch;
   read_file(launch, job.input, container);
   launch.begin(std::format("input.src_0 ! {} name=video", short_queue));
   analyse(launch, job, options);
-  if (!container) return with_overrides(launch, options);
+  if (!container) return with_overrides(launch, options, one_of_two);
 
   conform(launch, media.video, media.orientation, options);
   draw_and_encode(launch, options, preset_for(media.video));
@@ -182,7 +192,7 @@ Launch plan_file(const Job& job, const Media& media, const RunOptions& options) 
   launch.then(std::format("{} name=video_out ! {} name=output ! filesink", endless_queue, container->muxer));
   launch.set({"filesink", "location", job.video});
   for (size_t i = 0; i < media.sounds.size(); ++i) keep_sound(launch, media.sounds[i], i, *container);
-  return with_overrides(launch, options);
+  return with_overrides(launch, options, one_of_two);
 }
 
 Launch plan_camera(const Job& job, const RunOptions& options) {

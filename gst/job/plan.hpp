@@ -9,8 +9,9 @@ namespace followspot {
 // The pipelines. The video's branch begins with a queue named "video", and those of the sounds with "sound0",
 // "sound1" and so on. In a file, each ends in a queue whose name adds "_out", and "sound0_aac" is an encoder.
 // The picture that is drawn on is made by "fit", passes a capsfilter named "canvas", and reaches an encoder
-// of the user's through "to_encoder". Frames for a receiver pass an identity named "tap".
-Launch plan_file(const Job& job, const Media& media, const RunOptions& options);
+// of the user's through "to_encoder". Frames for a receiver pass an identity named "tap", and a supplier's
+// enter at one named "replay". In `one_of_two` passes, settings for the other's elements are passed over.
+Launch plan_file(const Job& job, const Media& media, const RunOptions& options, bool one_of_two = false);
 Launch plan_camera(const Job& job, const RunOptions& options);
 
 // Whether the picture is PQ or HLG in more than 8 bits. In 8 bits it would show bands.

@@ -7,8 +7,9 @@
 // run at once.
 namespace followspot {
 
-// Runs a file to its end, or a camera until the observer wants it stopped. Throws unless all of it was done.
-void run(const Job& job, const RunOptions& options, Observer& observer);
+// Runs a file to its end, or a camera until the observer wants it stopped. Several jobs are files that are
+// linked `together`. Throws unless all of it was done.
+void run(std::span<const Job> jobs, const RunOptions& options, Observer& observer);
 
 // The job's pipeline as a line for a shell, without any password. Empty if the job would be skipped.
 std::string describe(const Job& job, const RunOptions& options, Observer& observer);

@@ -18,8 +18,11 @@ void check_choice(const char* option, const std::string& value, std::initializer
 void check(const RunOptions& options) {
   check_choice("--quality", options.quality, {"fast", "balanced", "best"});
   check_choice("--tracker", options.tracker, {"gated", "skeleton"});
-  if (const double seconds = options.lookahead.value_or(0); !(seconds >= 0 && seconds <= 10))
-    throw Error("--lookahead must be from 0 to 10 seconds");
+  if (const double seconds = options.lookahead.value_or(0);
+      !(seconds >= 0 && seconds <= 10) && seconds != whole_file)
+    throw Error("--lookahead must be from 0 to 10 seconds, or all");
+  if (!options.roster.empty() && options.reid == "none")
+    throw Error("--roster knows people by appearance, so it does not go with --reid none");
   if (!options.encoder.empty() && options.video.empty()) throw Error("--encoder needs a video to write");
 
   for (const auto& [option, given] : {std::pair{"--quality", !options.quality.empty()},
@@ -27,7 +30,8 @@ void check(const RunOptions& options) {
                                       {"--lookahead", options.lookahead.has_value()},
                                       {"--detector", !options.detector.empty()},
                                       {"--pose", !options.pose.empty()},
-                                      {"--reid", !options.reid.empty()}}) {
+                                      {"--together", options.together},
+                                      {"--reid", !options.reid.empty() && options.roster.empty()}}) {
     if (given && !options.from_tracks.empty())
       throw Error("{} does not go with --from-tracks, which runs no network", option);
   }

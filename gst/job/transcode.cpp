@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/draft.hpp"
 #include "core/error.hpp"
+#include "core/text.hpp"
+#include "io/track_file.hpp"
 #include "job/bus_messages.hpp"
 #include "job/copied_sound.hpp"
 #include "job/damage.hpp"
@@ -34,15 +35,18 @@ void allow_for_priming(GstPad* encoded) {
 
 class Transcode {
  public:
-  Transcode(const Job& job, const Media& media, const RunOptions& options, Observer& observer)
+  Transcode(const Job& job, const Media& media, const RunOptions& options, FileOutputs::Pass pass,
+            Observer& observer)
       : label_(job.label),
+        unit_(pass == FileOutputs::drawing ? "frames drawn" : "frames"),
         observer_(observer),
-        writes_files_(!job.video.empty() || !job.tracks.empty()),
+        writes_files_(!job.video.empty() || !job.tracks.empty() || pass == FileOutputs::tracking),
         frame_rate_(media.video.fps_n > 0 ? double(media.video.fps_n) / media.video.fps_d : 0),
         duration_(media.duration),
-        playback_(plan_file(job, media, options), options.receiver),
+        playback_(plan_file(job, media, options, pass != FileOutputs::only), options.receiver),
         input_(playback_.element("input")),
         damage_(input_.get(), media.duration) {
+    if (options.supplier) replay(playback_.element("replay").get(), options.supplier);
     splice_transport_streams(input_.get());
     keep_time_rising(playback_.sink_pad("video").get(),
                      from_seconds(1 / (frame_rate_ > 0 ? frame_rate_ : 25)));
@@ -58,7 +62,7 @@ class Transcode {
   // Returns why the output is only partial, or nothing.
   std::string run() {
     playback_.start();
-    observer_.progress({label_, "frames"});
+    observer_.progress({label_, unit_});
     for (bool playing = true; playing;) {
       if (observer_.wants_stop()) interrupt();
       const auto message = playback_.next_message();
@@ -66,7 +70,7 @@ class Transcode {
       if (message) playing = handle(message.get());
       const auto frames = double(playback_.frames());
       const double total = playing ? std::max(frames, to_seconds(duration_) * frame_rate_) : 0;
-      observer_.progress({label_, "frames", frames, total, !playing && frames > 0});
+      observer_.progress({label_, unit_, frames, total, !playing && frames > 0});
     }
     if (playback_.frames() == 0) throw Error("{}", fault_.empty() ? "the video has no frames" : fault_);
     if (damage_.is_in_doubt())
@@ -140,6 +144,7 @@ class Transcode {
   }
 
   std::string label_;
+  const char* unit_;
   Observer& observer_;
   bool writes_files_;
   double frame_rate_;  // 0 if unknown
@@ -156,36 +161,63 @@ class Transcode {
 
 }  // namespace
 
-void transcode(const Job& job, const RunOptions& options, Observer& observer) {
-  Media media = probe(job);
-  Draft video(job.video), tracks(job.tracks);
-  observer.drafting({video.path(), tracks.path()});
-  Job drafts = job;
-  drafts.video = video.path();
-  drafts.tracks = tracks.path();
-  std::string fault;
-  {
-    Transcode transcode(drafts, media, options, observer);
-    fault = transcode.run();
-    if (!options.encoder.empty() && is_deep_hdr(media.video) && !transcode.has_encoded_deep_hdr())
-      media.lost.emplace_back("the depth of HDR (this encoder takes only 8 bits)");
-  }
-  if (!job.video.empty()) {
-    std::ranges::move(Header(job.input).lost_in(Header(drafts.video)), std::back_inserter(media.lost));
-    for (const std::string& lost : media.lost) observer.notice(job.label, "not kept: " + lost);
+FileOutputs::FileOutputs(Job job, Observer& observer)
+    : job_(std::move(job)),
+      observer_(observer),
+      media_(probe(job_)),
+      video_(job_.video),
+      tracks_(job_.tracks) {}
+
+Launch FileOutputs::plan(const RunOptions& options) const { return plan_file(job_, media_, options); }
+
+std::string FileOutputs::play(const RunOptions& options, Pass pass) {
+  observer_.drafting({video_.path(), tracks_->path()});
+  Job drafts = job_;
+  drafts.video = pass == tracking ? "" : video_.path();
+  drafts.tracks = pass == drawing ? "" : tracks_->path();
+  Transcode transcode(drafts, media_, options, pass, observer_);
+  const std::string fault = transcode.run();
+  drawn_ = !drafts.video.empty();
+  if (drawn_ && !options.encoder.empty() && is_deep_hdr(media_.video) && !transcode.has_encoded_deep_hdr())
+    media_.lost.emplace_back("the depth of HDR (this encoder takes only 8 bits)");
+  return fault;
+}
+
+void FileOutputs::write_tracks(const FrameSupplier& supplier, bool all_there_is) {
+  if (all_there_is && job_.tracks.empty() && !job_.video.empty())
+    tracks_.emplace(std::filesystem::path(job_.video).replace_extension(".jsonl"));
+  if (tracks_->path().empty()) return;
+  TrackWriter writer(tracks_->path());
+  while (const std::optional<Frame> frame = supplier()) writer.write(*frame);
+  writer.finish();
+}
+
+std::string FileOutputs::conclude(const std::string& fault) {
+  if (drawn_) {
+    std::ranges::move(Header(job_.input).lost_in(Header(video_.path())), std::back_inserter(media_.lost));
+    for (const std::string& lost : media_.lost) observer_.notice(job_.label, "not kept: " + lost);
     // A partial result plays as it is, and whoever interrupts should not have to wait.
-    if (fault.empty() && !container_for(job.video).is_matroska()) move_index_first(video.path());
+    if (fault.empty() && !container_for(job_.video).is_matroska()) move_index_first(video_.path());
   }
   if (fault.empty()) {
-    tracks.publish();
-    video.publish();
-    return;
+    tracks_->publish();
+    video_.publish();
+    return "";
   }
-  video.keep();
-  tracks.keep();
-  const std::string kept =
-      drafts.video + (job.video.empty() || job.tracks.empty() ? "" : " and ") + drafts.tracks;
-  throw Error("{}{}{}", fault, kept.empty() ? "" : "; the partial result is in ", kept);
+  std::vector<std::string> kept;
+  for (Draft* draft : {&video_, &*tracks_}) {
+    if (draft->path().empty() || (draft == &video_ && !drawn_)) continue;
+    draft->keep();
+    kept.push_back(draft->path());
+  }
+  return kept.empty() ? fault : std::format("{}; the partial result is in {}", fault, joined(kept, " and "));
+}
+
+void transcode(const Job& job, const RunOptions& options, Observer& observer) {
+  FileOutputs outputs(job, observer);
+  if (const std::string failure = outputs.conclude(outputs.play(options, FileOutputs::only));
+      !failure.empty())
+    throw Error("{}", failure);
 }
 
 Launch describe_transcode(const Job& job, const RunOptions& options) {

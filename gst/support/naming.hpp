@@ -14,7 +14,8 @@ namespace followspot {
 struct Naming {
   std::string run;  // of the frame in which the operator saw the id
   uint64_t id = 0;
-  std::string name;  // empty to take it away
+  std::string name;    // empty to take it away
+  std::string stream;  // of that frame, since in a mosaic the event reaches every stream's tracker
 
   static constexpr const char* event_name = "followspot-name";
 
@@ -22,7 +23,8 @@ struct Naming {
     return adopt(gst_event_new_custom(
         GST_EVENT_CUSTOM_UPSTREAM,
         gst_structure_new(event_name, "run", G_TYPE_STRING, run.c_str(), "id", G_TYPE_UINT64, guint64(id),
-                          "name", G_TYPE_STRING, name.c_str(), nullptr)));
+                          "name", G_TYPE_STRING, name.c_str(), "stream", G_TYPE_STRING, stream.c_str(),
+                          nullptr)));
   }
 
   // Nothing for any other event.
@@ -31,9 +33,10 @@ struct Naming {
     const GstStructure* fields = gst_event_get_structure(event);
     const char *run = gst_structure_get_string(fields, "run"),
                *name = gst_structure_get_string(fields, "name");
+    const char* stream = gst_structure_get_string(fields, "stream");
     guint64 id = 0;
-    if (!run || !name || !gst_structure_get_uint64(fields, "id", &id)) return std::nullopt;
-    return Naming{run, id, name};
+    if (!run || !name || !stream || !gst_structure_get_uint64(fields, "id", &id)) return std::nullopt;
+    return Naming{run, id, name, stream};
   }
 };
 

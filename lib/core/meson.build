@@ -8,6 +8,7 @@ core = static_library(
   'frame.cpp',
   'frame_codec.cpp',
   'head.cpp',
+  'frame_spool.cpp',
   'heatmaps.cpp',
   'joint_layout.cpp',
   'joint_layout_json.cpp',

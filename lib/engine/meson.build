@@ -4,6 +4,7 @@ engine = static_library(
   'engine',
   'embedder.cpp',
   'finder.cpp',
+  'linker.cpp',
   'pacer.cpp',
   'tracker.cpp',
   dependencies: needs,
@@ -35,4 +36,10 @@ needs = [evaluation_dep, io_dep]
 score_files_dep = declare_dependency(
   link_with: static_library('score_files', 'score_files.cpp', dependencies: needs),
   dependencies: needs,
+)
+
+# Likewise, for the command's second pass.
+linker_dep = declare_dependency(
+  link_with: static_library('linker', objects: engine.extract_objects('linker.cpp')),
+  dependencies: tracking_dep,
 )

@@ -13,7 +13,7 @@ void check(const TrackerOptions& options) {
   if (options.run.empty()) throw Error("run is empty, but must name the run");
   require_within("lookahead, in seconds,", to_seconds(options.lookahead), 0, 10);
   require_within("max_age, in seconds,", to_seconds(options.max_age), 0, 60);
-  require_within("memory, in seconds,", to_seconds(options.memory), 0, 3600);
+  require_within("memory, in seconds,", to_seconds(options.memory), 0, 86400);
   require_within("min_hits", options.min_hits, 1, 100);
   require_within("detection_threshold", options.detection_threshold, -max_coordinate, 1);
   require_within("smoothing", options.smoothing, 0, 1);
@@ -63,7 +63,9 @@ void Tracker::add(Frame frame) {
   validate(frame);
   // Another tracker's predictions are no evidence.
   std::erase_if(frame.people, [&](const Person& person) {
-    return person.predicted || person.score < options.detection_threshold;
+    const bool faint = person.score < options.detection_threshold;
+    if (faint) frame.discarded.push_back(person);
+    return faint || person.predicted;
   });
   frame.run = options.run;
 
@@ -78,9 +80,13 @@ std::optional<Frame> Tracker::take(bool forced) { return state_->lookahead.take(
 void Tracker::restart() {
   state_->lookahead.clear();
   state_->tracks.end_all();
+  state_->tracks.identifier().save_roster();
 }
 
-std::vector<TrackEvent> Tracker::take_events() { return state_->tracks.take_events(); }
+void Tracker::name(uint64_t id, const std::string& name) { state_->tracks.identifier().name(id, name); }
+
+std::vector<TrackEvent> Tracker::take_events() { return state_->tracks.identifier().take_events(); }
+std::vector<std::string> Tracker::take_warnings() { return state_->tracks.identifier().take_warnings(); }
 
 std::vector<Frame> track_all(std::span<const Frame> detections, const TrackerOptions& options) {
   Tracker tracker(options);

@@ -3,30 +3,55 @@
 #include <utility>
 
 #include "followspot/tracker.hpp"
+#include "identity/gallery.hpp"
 #include "identity/track_store.hpp"
 
 namespace followspot {
 
-// Gives tracks their ids, and notes when each id starts and ends. `time` is the frame's, for those events.
+// Gives one stream's tracks their identities from the gallery, keeps checking them, and notes when each id
+// comes and goes.
 class Identifier {
  public:
-  // Gives the track the id of someone whom the gallery recognises in it. Failing that, a track without an id
-  // gets a new one.
-  void identify(TrackStore& store, TrackRecord& track, Time time);
+  // A track that has a detection in this frame.
+  struct Match {
+    TrackRecord* track;
+    const Person* detection;
+    bool deserves_id;
+  };
 
-  // Someone who walks in is seldom clear at first, so the gallery is asked again at their next few
-  // embeddings.
-  static bool is_undecided(const TrackRecord& track);
+  explicit Identifier(const TrackerOptions& options);
 
-  void end(TrackRecord& track, Time time);
+  // For each analysed frame. Sets the identity of the store's records, and marks those that are `replaced`.
+  void update(const Frame& frame, double now, std::span<const Match> matches, TrackStore& store,
+              const TrackerOptions& options);
+
+  // These two take the frame's time, for the events.
+  void note_ids(TrackStore& store, Time time);
   void note_cut(Time time) { events_.push_back({TrackEvent::cut, 0, time}); }
+
+  void name(uint64_t id, const std::string& name);
+  void save_roster();
 
   // What has happened since the last call.
   std::vector<TrackEvent> take_events() { return std::exchange(events_, {}); }
+  std::vector<std::string> take_warnings() { return std::exchange(warnings_, {}); }
 
  private:
-  uint64_t last_id_ = 0;
+  void learn_strangers(const Portrait& sample, const TrackRecord& track, std::span<const Match> matches);
+  void observe(TrackRecord& track, const Portrait& sample, const Box& box, const Box& picture);
+  void disown(TrackRecord& track);
+  void admit(TrackRecord& track);
+  void search(TrackRecord& track);
+  void refresh(TrackStore& store);
+
+  std::shared_ptr<Gallery> gallery_;
+  int camera_;
+  double time_ = 0;  // the gallery's; the cameras of a group share the wall clock
+  bool recognises_ = true;
+  size_t next_stranger_ = 0;
+  std::set<uint64_t> ids_;  // of the tracks that have not ended
   std::vector<TrackEvent> events_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace followspot

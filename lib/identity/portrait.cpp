@@ -1,52 +1,53 @@
 #include "identity/portrait.hpp"
 
 namespace followspot {
+namespace {
 
-Portrait::Framing Portrait::framing_of(const Detection& person, const Box& picture) {
+std::optional<Portrait::Framing> framing_of(const Detection& person, const Box& picture) {
   const Box& box = person.box;
   const float margin = 0.01F * box.height;
   const bool known = picture.area() > 0;
   const bool cut_below = known && picture.bottom() - box.bottom() < margin;
   const bool cut_aside = known && std::min(box.x - picture.x, picture.right() - box.right()) < margin;
-  const auto shows = [&](int left) {
-    return person.pose && ((*person.pose)[left].visible() || (*person.pose)[opposite_joint(left)].visible());
+  if (!person.pose) return cut_below || cut_aside ? std::nullopt : std::optional(Portrait::whole);
+
+  const auto sides_shown = [&](int left) {
+    return std::ranges::count_if(std::array{left, opposite_joint(left)}, [&](int index) {
+      const Joint& joint = (*person.pose)[index];
+      return joint.visible() && (!cut_aside || grown(picture, -0.1F * box.width).contains(joint.point()));
+    });
   };
-  if (cut_aside || (person.pose && !shows(joint::left_shoulder))) return Framing::scrap;
-  if (!cut_below || shows(joint::left_knee)) return Framing::whole;
-  return person.pose ? Framing::upper_body : Framing::scrap;
+  if (sides_shown(joint::left_shoulder) < (cut_aside ? 2 : 1)) return std::nullopt;
+  return !cut_below || sides_shown(joint::left_knee) > 0 ? Portrait::whole : Portrait::upper_body;
 }
 
-void Portrait::add(const Embedding& embedding, Framing framing) {
-  if (framing == Framing::scrap) return;
-  Portrait single;
-  single.sum_ = embedding;
-  single.samples_ = 1;
-  single.framing_ = framing;
-  merge(single);
+}  // namespace
+
+float clarity(const Detection& person, std::span<const Person> people) {
+  return 1 - occlusion(person.box, people,
+                       [&](const Person& other) { return other.score > 0.7F * person.score; });
+}
+
+Portrait Portrait::of(const Person& person, const Frame& frame) {
+  Portrait portrait;
+  if (!person.embedding || clarity(person, frame.people) <= 0.7F) return portrait;
+  if (const auto framing = framing_of(person, frame.viewport))
+    portrait.looks[*framing] = {*person.embedding, 1};
+  return portrait;
 }
 
 void Portrait::merge(const Portrait& other) {
-  if (other.framing_ < framing_) return;
-  if (other.framing_ > framing_ || other.sum_.size() != sum_.size()) {
-    *this = other;
-    return;
+  // Past this many samples the old ones fade, so that a portrait follows the light through the day.
+  constexpr float most_samples = 300;
+  for (const Framing framing : {upper_body, whole}) {
+    Look& look = looks[framing];
+    const Look& more = other.looks[framing];
+    if (more.samples == 0) continue;
+    if (look.mean.size() != more.mean.size()) look = {Embedding(more.mean.size())};
+    const float share = more.samples / (look.samples + more.samples);
+    for (size_t i = 0; i < look.mean.size(); ++i) look.mean[i] += share * (more.mean[i] - look.mean[i]);
+    look.samples = std::min(look.samples + more.samples, most_samples);
   }
-  std::ranges::transform(sum_, other.sum_, sum_.begin(), std::plus());
-  samples_ += other.samples_;
-}
-
-// An upper body needs more samples: anyone who walks in shows one for a moment, but only someone at a desk,
-// say, does so for long.
-bool Portrait::is_telling() const { return samples_ >= (framing_ == Framing::whole ? 2 : 5); }
-
-float Portrait::similarity(const Portrait& other) const {
-  if (samples_ == 0 || framing_ != other.framing_ || sum_.size() != other.sum_.size()) return -1;
-  return dot(sum_, other.sum_) / std::sqrt(dot(sum_, sum_) * dot(other.sum_, other.sum_) + 1e-12F);
-}
-
-float Portrait::consistency() const {
-  const auto count = float(samples_);
-  return samples_ < 2 ? 1 : (dot(sum_, sum_) - count) / (count * (count - 1));
 }
 
 }  // namespace followspot

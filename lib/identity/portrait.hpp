@@ -1,34 +1,34 @@
 #pragma once
 
+#include <array>
+#include <optional>
+
 #include "core/frame.hpp"
 
 namespace followspot {
 
-// The mean of a track's best embeddings, by which its person can be known again. Scraps of a body count for
-// nothing: every head in a doorway looks like every other.
-class Portrait {
- public:
-  // How much of a body an embedding shows. Only those of one kind compare.
-  enum class Framing { scrap, upper_body, whole };
+// The mean of someone's clear embeddings, by which they can be known again.
+struct Portrait {
+  // How much of a body an embedding shows. Less than these stands for nobody: every head in a doorway looks
+  // like every other.
+  enum Framing { upper_body, whole };
 
-  static Framing framing_of(const Detection& person, const Box& picture);
+  struct Look {
+    Embedding mean;  // shorter than 1, the more so the more its samples differ
+    float samples = 0;
+  };
 
-  // Keeps only the embeddings of the best framing so far.
-  void add(const Embedding& embedding, Framing framing);
+  std::array<Look, 2> looks;  // by framing
+
+  // What one picture shows of one of its people. Empty unless they have an embedding and stand clear.
+  static Portrait of(const Person& person, const Frame& frame);
+
   void merge(const Portrait& other);
-
-  int samples() const { return samples_; }
-  // Whether there is enough of it to stand for a person.
-  bool is_telling() const;
-  // The cosine between the two means, or -1 if they do not compare.
-  float similarity(const Portrait& other) const;
-  // The mean cosine between two of its own embeddings. Low for someone who was seen from many sides.
-  float consistency() const;
-
- private:
-  Embedding sum_;
-  int samples_ = 0;
-  Framing framing_ = Framing::scrap;
+  float samples() const { return looks[upper_body].samples + looks[whole].samples; }
+  bool empty() const { return samples() == 0; }
 };
+
+// How little of a person the others' boxes cover, from 0 to 1. Much fainter boxes do not count.
+float clarity(const Detection& person, std::span<const Person> people);
 
 }  // namespace followspot

@@ -13,6 +13,9 @@ bool stands_clear(const Person& person, const std::vector<Person>& people) {
          0.35F;
 }
 
+// People from a track file have no tracklet, but an id.
+uint64_t key_of(const Person& person) { return person.tracklet ? person.tracklet : person.id; }
+
 }  // namespace
 
 std::vector<Person*> EmbeddingScheduler::choose(std::vector<Person>& people, double now, double interval) {
@@ -26,12 +29,12 @@ std::vector<Person*> EmbeddingScheduler::choose(std::vector<Person>& people, dou
   std::map<uint64_t, LastEmbedding> last_embeddings;
   std::vector<Claim> claims;
   for (Person& person : people) {
-    const auto last = person.tracklet ? last_embeddings_.find(person.tracklet) : last_embeddings_.end();
+    const auto last = key_of(person) ? last_embeddings_.find(key_of(person)) : last_embeddings_.end();
     if (last != last_embeddings_.end()) last_embeddings.insert(*last);
     if (person.score < least_score || person.predicted) continue;
     const bool clear = stands_clear(person, people);
     if (last == last_embeddings_.end() || interval == 0) {
-      claims.push_back({clear || !person.tracklet || interval == 0 ? newcomer : 2, &person, clear});
+      claims.push_back({clear || !key_of(person) || interval == 0 ? newcomer : 2, &person, clear});
     } else {
       // A fresh embedding is worth most just after someone has stepped out from behind another, when a swap
       // of ids can be undone, or has come further into the picture, when they can be recognised.
@@ -51,7 +54,7 @@ std::vector<Person*> EmbeddingScheduler::choose(std::vector<Person>& people, dou
   for (const auto& [urgency, person, clear] : claims) {
     if (urgency < 1 || (urgency < newcomer && credit_ < 1)) break;
     chosen.push_back(person);
-    last_embeddings[person->tracklet] = {now, clear, person->box.height};
+    last_embeddings[key_of(*person)] = {now, clear, person->box.height};
     --credit_;
   }
   last_embeddings_ = std::move(last_embeddings);

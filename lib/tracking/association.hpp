@@ -22,7 +22,7 @@ struct Track {
   History history;
   std::optional<Pose> pose;  // the last that was estimated, placed in the last box
 
-  bool confirmed() const { return record->id != 0; }
+  bool confirmed() const { return record->identity.id != 0; }
 };
 
 // What an associator is given for one analysed frame. The tracks are already compensated for camera motion.

@@ -7,8 +7,6 @@
 namespace followspot {
 namespace {
 
-constexpr double longest_gap = 2;  // in seconds; beyond it a straight line is a poor guess
-
 Person* find_track(Frame& frame, uint64_t track) {
   const auto found = std::ranges::find(frame.people, track, &Person::track);
   return found == frame.people.end() ? nullptr : &*found;
@@ -21,7 +19,7 @@ void Lookahead::add(Frame frame, double now, TrackStore& store) {
     if (delay_ == 0 || person.predicted) continue;
     std::optional<Sighting>& last = store.at(person.track).last_reported;
     Sighting sighting{person, now};
-    if (last && person.id && last_time_ - last->time <= longest_gap) mend(*last, sighting);
+    if (last && person.id && last_time_ - last->time <= longest_gap_) mend(*last, sighting);
     last = std::move(sighting);
   }
   last_time_ = now;
@@ -39,12 +37,12 @@ void Lookahead::mend(const Sighting& from, const Sighting& to) {
     if (present || time > from.time) std::erase_if(frame.people, is_stand_in);
     Person* person = find_track(frame, to.person.track);
     if (time <= from.time) {
-      if (person) person->id = to.person.id;
+      if (person) static_cast<Identity&>(*person) = to.person;
       continue;
     }
     const auto t = float((time - from.time) / (to.time - from.time));
     Person between{{lerp(from.person.box, to.person.box, t), std::min(from.person.score, to.person.score)},
-                   {.id = to.person.id},
+                   to.person,
                    {.track = to.person.track, .predicted = true}};
     if (from.person.pose && to.person.pose) {
       between.pose = lerp(*from.person.pose, *to.person.pose, t);

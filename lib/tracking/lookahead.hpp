@@ -10,7 +10,9 @@ namespace followspot {
 // first frame, and a gap gets the path between its two ends.
 class Lookahead {
  public:
-  explicit Lookahead(Time delay) : delay_(to_seconds(delay)) {}
+  // Over a gap of more than `longest_gap` seconds, a straight line is a poor guess.
+  explicit Lookahead(Time delay, double longest_gap = 2)
+      : delay_(to_seconds(delay)), longest_gap_(longest_gap) {}
 
   // `now` is in seconds and rises. The store has the tracks of the frame's people.
   void add(Frame frame, double now, TrackStore& store);
@@ -27,7 +29,7 @@ class Lookahead {
 
   void mend(const Sighting& from, const Sighting& to);
 
-  double delay_;
+  double delay_, longest_gap_;
   double last_time_ = 0;  // of the last frame that was added
   std::deque<Held> held_;
 };

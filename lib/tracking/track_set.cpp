@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "core/statistics.hpp"
-#include "identity/gallery.hpp"
 #include "tracking/smoothing.hpp"
 
 namespace followspot {
@@ -31,10 +30,11 @@ bool is_same_body(const Detection& a, const Detection& b) {
   return a.pose && b.pose && nesting(a.box, b.box) > 0.8F && oks(*a.pose, *b.pose, larger).shared > 0.85F;
 }
 
-// How little of a person the others' boxes cover. Much fainter boxes do not count.
-float clarity(const Detection& person, std::span<const Person> people) {
-  return 1 - occlusion(person.box, people,
-                       [&](const Person& other) { return other.score > 0.7F * person.score; });
+// A name that came with the detection stays, unless the person has one.
+void identify_as(Person& person, const Identity& identity) {
+  person.id = identity.id;
+  person.doubtful = identity.doubtful;
+  if (!identity.name.empty()) person.name = identity.name;
 }
 
 }  // namespace
@@ -50,11 +50,10 @@ AssociationInput TrackSet::begin(Frame frame) {
     end_all();
   }
   // At a very low frame rate, a track still lives to the next frame.
-  const double max_age = to_seconds(options_.max_age), memory = to_seconds(options_.memory);
+  const double max_age = to_seconds(options_.max_age);
   retire_if([&](const Track& track) {
     return now - track.record->last_seen > std::max(max_age, track.misses ? 0 : 2.0);
   });
-  gallery::forget_before(store_, now - max_age - memory);
   store_.prune();
 
   // A picture of another size shows the same scene, scaled.
@@ -112,20 +111,25 @@ Frame TrackSet::finish(const Association& association) {
   const std::vector<TrackUpdate> updates = add_births(association);
   for (size_t i = 0; i < tracks_.size(); ++i) apply(tracks_[i], updates[i]);
   compare_appearances(updates);
-  for (size_t i = 0; i < tracks_.size(); ++i) {
-    TrackRecord& record = *tracks_[i].record;
-    const bool embedded = updates[i].detection >= 0 && frame_.people[updates[i].detection].embedding;
-    if (deserves_id(tracks_[i]) || (embedded && Identifier::is_undecided(record)))
-      identifier_.identify(store_, record, frame_.stamp.time);
-  }
+  identify(updates);
   frame_.people = report(updates);
   // A carried frame leaves out doubtful people, so only the detector can miss a newcomer.
   retire_if([&](const Track& track) {
     return track.record->replaced ||
            (!track.confirmed() && track.misses > 0 && frame_.state == FrameState::detected);
   });
+  identifier_.note_ids(store_, frame_.stamp.time);
   last_analysed_ = now();
   return frame_;
+}
+
+void TrackSet::identify(std::span<const TrackUpdate> updates) {
+  std::vector<Identifier::Match> matches;
+  for (size_t i = 0; i < tracks_.size(); ++i) {
+    if (updates[i].detection >= 0)
+      matches.push_back({tracks_[i].record, &frame_.people[updates[i].detection], deserves_id(tracks_[i])});
+  }
+  identifier_.update(frame_, now(), matches, store_, options_);
 }
 
 // Returns an update for each track, old and new.
@@ -152,10 +156,9 @@ bool TrackSet::is_duplicate(const Detection& newcomer, std::span<const TrackUpda
 void TrackSet::apply(Track& track, const TrackUpdate& update) {
   track.memory = update.memory;
   if (update.detection >= 0) {
-    track.record->in_gallery = false;
     observe(track, update);
-  } else if (++track.misses == 1 && track.confirmed() && options_.memory > Time(0)) {
-    gallery::admit(store_, *track.record);
+  } else {
+    ++track.misses;
   }
 }
 
@@ -164,18 +167,25 @@ bool TrackSet::deserves_id(const Track& track) const {
          track.evidence >= evidence_to_confirm;
 }
 
-// The people who are worth showing in this frame, seen or predicted.
+// The people who are worth showing in this frame, seen or predicted. The other detections are discarded.
 std::vector<Person> TrackSet::report(std::span<const TrackUpdate> updates) {
   std::vector<Person> people;
+  std::vector<bool> shown(frame_.people.size());
   for (size_t i = 0; i < tracks_.size(); ++i) {
     Track& track = tracks_[i];
     const bool seen = track.misses == 0;
     const bool present = updates[i].presence >= (seen && track.in_view ? presence_to_stay : least_presence);
     const bool blinks = track.in_view && !seen && now() - track.record->last_seen < blink_seconds;
-    track.in_view = (seen || track.confirmed()) && (present || blinks);
+    track.in_view = (seen || track.confirmed()) && (present || blinks) && !track.record->replaced;
     if (!track.in_view) continue;
     people.push_back(seen ? track.record->latest : predicted(track, updates[i].box));
-    people.back().id = track.record->id;
+    identify_as(people.back(), track.record->identity);
+    if (seen) shown[updates[i].detection] = true;
+  }
+  for (size_t i = 0; i < shown.size(); ++i) {
+    if (!shown[i])
+      frame_.discarded.push_back(
+          {.box = frame_.people[i].box, .score = frame_.people[i].score, .pose = frame_.people[i].pose});
   }
   std::erase_if(people, is_absurd);
   return people;
@@ -212,12 +222,8 @@ void TrackSet::observe(Track& track, const TrackUpdate& update) const {
     smoothed.pose = carried(*record.latest.pose, record.latest.box, smoothed.box);
     for (Joint& joint : *smoothed.pose) joint.confidence *= float(std::exp(-elapsed));
   }
-  if (detection.embedding) {
-    const float clear = clarity(detection, frame_.people);
-    record.appearance.add_own(detection.embedding, now(), clear);
-    if (clear > 0.7F)
-      record.portrait.add(*detection.embedding, Portrait::framing_of(detection, frame_.viewport));
-  }
+  if (detection.embedding)
+    record.appearance.add_own(detection.embedding, now(), clarity(detection, frame_.people));
 
   record.latest = std::move(smoothed);
   track.misses = 0;
@@ -243,7 +249,7 @@ void TrackSet::compare_appearances(std::span<const TrackUpdate> updates) {
 
 Person TrackSet::predicted(const Track& track, const Box& box) const {
   const TrackRecord& record = *track.record;
-  Person person{{box, record.latest.score}, {.id = record.id}, {.track = record.number, .predicted = true}};
+  Person person{{box, record.latest.score}, record.identity, {.track = record.number, .predicted = true}};
   if (record.latest.pose) {
     person.pose = carried(*record.latest.pose, record.latest.box, box);
     if (track.misses > 0) fade(*person.pose, now() - record.last_seen);
@@ -252,15 +258,12 @@ Person TrackSet::predicted(const Track& track, const Box& box) const {
 }
 
 void TrackSet::retire_if(const std::function<bool(const Track&)>& is_over) {
-  std::erase_if(tracks_, [&](const Track& track) {
-    if (is_over(track)) identifier_.end(*track.record, frame_.stamp.time);
-    return track.record->ended;
-  });
+  if (std::erase_if(tracks_, [&](const Track& track) { return track.record->ended = is_over(track); }) > 0)
+    identifier_.note_ids(store_, frame_.stamp.time);
 }
 
 void TrackSet::end_all() {
   retire_if([](const Track&) { return true; });
-  gallery::forget_before(store_, INFINITY);
   crowd_velocity_ = {};
 }
 

@@ -11,7 +11,7 @@ namespace followspot {
 // For each frame call begin(), and then finish() with the association, or predict() if the frame was skipped.
 class TrackSet {
  public:
-  explicit TrackSet(TrackerOptions options = {}) : options_(std::move(options)) {}
+  explicit TrackSet(TrackerOptions options = {}) : options_(std::move(options)), identifier_(options_) {}
   // A copy's tracks would point into the original's store.
   TrackSet(TrackSet&&) = default;
   TrackSet& operator=(TrackSet&&) = default;
@@ -24,12 +24,12 @@ class TrackSet {
   Frame finish(const Association& association);
   Frame predict();
 
-  // Ends every track, and empties the gallery. Ids go on counting.
+  // Ends every track. The gallery remembers their people.
   void end_all();
 
   std::span<const Track> tracks() const { return tracks_; }
   TrackStore& store() { return store_; }
-  std::vector<TrackEvent> take_events() { return identifier_.take_events(); }
+  Identifier& identifier() { return identifier_; }
 
  private:
   double now() const { return timeline_.now(); }
@@ -42,6 +42,7 @@ class TrackSet {
   void apply(Track& track, const TrackUpdate& update);
   void observe(Track& track, const TrackUpdate& update) const;
   void compare_appearances(std::span<const TrackUpdate> updates);
+  void identify(std::span<const TrackUpdate> updates);
   bool deserves_id(const Track& track) const;
   std::vector<Person> report(std::span<const TrackUpdate> updates);
   void retire_if(const std::function<bool(const Track&)>& is_over);

@@ -70,6 +70,7 @@ void bind_job(nb::module_& module) {
   def_text(options, "output", &RunOptions::video);
   def_text(options, "tracks", &RunOptions::tracks);
   def_text(options, "from_tracks", &RunOptions::from_tracks);
+  def_text(options, "roster", &RunOptions::roster);
   def_text(options, "quality", &RunOptions::quality);
   def_text(options, "tracker", &RunOptions::tracker);
   def_text(options, "detector", &RunOptions::detector);

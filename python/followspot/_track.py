@@ -2,6 +2,7 @@
 
 import atexit
 import logging
+import math
 import os
 from collections.abc import Generator, Mapping
 from typing import Literal, TypedDict, Unpack
@@ -21,7 +22,8 @@ class RunOptions(TypedDict, total=False):
     from_tracks: StrPath | None
     quality: Literal["fast", "balanced", "best"] | None
     tracker: Literal["gated", "skeleton"] | None
-    lookahead: float | None
+    lookahead: float | Literal["all"] | None
+    roster: StrPath | None
     detector: StrPath | None
     pose: StrPath | None
     reid: StrPath | None
@@ -43,6 +45,8 @@ def track(
     request = _native.RunOptions(os.fspath(source))
     for name, value in (options.pop("set", None) or {}).items():
         request.add_setting(f"{name}={value}")
+    if options.get("lookahead") == "all":
+        options["lookahead"] = math.inf
     assign(request, options, RunOptions.__annotations__)
 
     job = _native.Job(request, picture, embeddings)

@@ -17,7 +17,7 @@ const std::map<std::string, std::set<std::string>> may_use{
     {"inference", {}},
     {"io", {}},
     {"evaluation", {}},
-    {"identity", {}},
+    {"identity", {"io"}},
     {"analysis", {}},
     {"render", {"image"}},
     {"review", {"image", "io"}},

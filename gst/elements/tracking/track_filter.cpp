@@ -1,11 +1,23 @@
 #include "elements/tracking/track_filter.hpp"
 
+#include <map>
+
 namespace followspot {
 namespace {
 
 // Past either limit, frames leave before their lookahead is over.
 constexpr size_t max_bytes_held = size_t{1} << 30;
 constexpr size_t max_items_held = 4096;
+
+// The trackers of a group share their ids, and so their run.
+std::shared_ptr<const std::string> live_run_of(const std::string& group) {
+  static std::mutex mutex;  // guards the runs
+  static std::map<std::string, std::weak_ptr<const std::string>> runs;
+  const std::scoped_lock lock(mutex);
+  auto run = group.empty() ? nullptr : runs[group].lock();
+  if (!run) runs[group] = run = std::make_shared<const std::string>(adopt(g_uuid_string_random()).get());
+  return run;
+}
 
 }  // namespace
 
@@ -21,8 +33,11 @@ PropertyTable add_tracker_properties(Properties<TrackerOptions> properties) {
            0s, 60s)
       .live()
       .add("memory", "How long after that a person can get their id back by appearance alone, in nanoseconds",
-           &Settings::memory, 0s, 3600s)
+           &Settings::memory, 0s, 24h)
       .live()
+      .add("group", "Trackers of one process that have the same group share people and ids", &Settings::group)
+      .add("roster", "A file of named people, which is read at the start and kept up to date",
+           &Settings::roster)
       .add("min-hits", "Detections that a track needs before it gets an id", &Settings::min_hits, 1, 100)
       .live()
       .add("detection-threshold", "Detections with a lower score are ignored", &Settings::detection_threshold,
@@ -40,12 +55,16 @@ TrackFilter::TrackFilter(Element& element)
 GstFlowReturn TrackFilter::process(Owned<GstBuffer> buffer) {
   auto options = element().settings<TrackerOptions>();
   // A file gives the same ids every time. A camera's are new with each start.
-  if (stream().is_live() && live_run_.empty()) live_run_ = adopt(g_uuid_string_random()).get();
-  if (!live_run_.empty()) options.run = live_run_;
+  if (stream().is_live() && !live_run_) live_run_ = live_run_of(options.group);
+  if (live_run_) options.run = *live_run_;
   tracker_.retune(options);
 
   Frame frame = required_frame(buffer.get());
   stream_id_ = frame.stream;
+  for (const Naming& naming : namings_.take()) {
+    if (naming.run == options.run && (naming.stream.empty() || naming.stream == stream_id_))
+      tracker_.name(naming.id, naming.name);
+  }
   const Affine view_from_buffer = stream().view_from_buffer();
   transform(frame, view_from_buffer);
   tracker_.add(std::move(frame));
@@ -100,6 +119,7 @@ bool TrackFilter::hold(GstEvent* event) {
 }
 
 void TrackFilter::post_events() {
+  for (const std::string& warning : tracker_.take_warnings()) warn(warning);
   for (const auto& [kind, id, time] : tracker_.take_events()) {
     const char* name =
         std::array{"followspot-track-started", "followspot-track-ended", "followspot-cut"}[kind];

@@ -3,6 +3,7 @@
 #include <deque>
 #include <variant>
 
+#include "elements/tracking/naming_inbox.hpp"
 #include "followspot/tracker.hpp"
 #include "support/filter.hpp"
 
@@ -38,7 +39,8 @@ class TrackFilter : public Filter {
   const Time lookahead_;
   Tracker tracker_;
   std::string stream_id_;
-  std::string live_run_;  // empty until the source is live
+  std::shared_ptr<const std::string> live_run_;  // null until the source is live
+  NamingInbox namings_{base()->srcpad};
   std::deque<std::variant<Picture, Owned<GstEvent>>> held_;
   size_t bytes_held_ = 0;
 };

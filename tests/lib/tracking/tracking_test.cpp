@@ -2,7 +2,6 @@
 #include <set>
 
 #include "followspot/tracker.hpp"
-#include "identity/gallery.hpp"
 #include "testing/harness.hpp"
 #include "testing/synthetic.hpp"
 #include "tracking/smoothing.hpp"
@@ -271,46 +270,6 @@ TEST(Lookahead, NeverGivesAnIdTwiceInAFrame) {
       for (const Person& person : frame.people) EXPECT_TRUE(!person.id || ids.insert(person.id).second);
     }
   }
-}
-
-TrackRecord seen_as(const std::vector<Embedding>& embeddings, double time) {
-  TrackRecord record{.first_seen = time, .last_seen = time};
-  for (const Embedding& embedding : embeddings)
-    record.portrait.add(*unit_embedding(embedding), Portrait::Framing::whole);
-  return record;
-}
-
-// Adds a track that has ended to the gallery.
-const TrackRecord* remember(TrackStore& store, const std::vector<Embedding>& embeddings) {
-  TrackRecord& record = store.add(1);
-  record.portrait = seen_as(embeddings, 1).portrait;
-  record.ended = true;
-  gallery::admit(store, record);
-  return &record;
-}
-
-TEST(Gallery, IsBoundedAndDoubtsLookalikes) {
-  TrackStore store;
-  const TrackRecord* first = remember(store, {{1, 0}, {1, 0}});
-  remember(store, {{0, 1}, {0, 1}});
-  EXPECT_EQ(gallery::recognise(store, seen_as({{1, 0.1F}}, 5)), first);
-  EXPECT_FALSE(gallery::recognise(store, seen_as({{1, 0.1F}}, 0.5))) << "they were seen together";
-  for (int i = 0; i < 400; ++i) remember(store, {{1, 0}, {1, 0}});
-  EXPECT_FALSE(gallery::recognise(store, seen_as({{1, 0}}, 5)));
-  store.prune();
-  EXPECT_EQ(std::ssize(store.records()), gallery::capacity);
-  gallery::forget_before(store, 2);
-  store.prune();
-  EXPECT_TRUE(store.records().empty());
-}
-
-TEST(Gallery, OnlySomeoneWhoVariedMayComeBackDifferent) {
-  const TrackRecord similar = seen_as({{0.85F, 0.53F, 0}}, 5);
-  TrackStore steady, varied;
-  remember(steady, {{1, 0, 0.1F}, {1, 0, -0.1F}});
-  remember(varied, {{1, 0, 0.5F}, {1, 0, -0.5F}});
-  EXPECT_FALSE(gallery::recognise(steady, similar));
-  EXPECT_TRUE(gallery::recognise(varied, similar));
 }
 
 // Person 1 twice, five seconds apart, and cut down to a head for the first `head_frames` of each visit.

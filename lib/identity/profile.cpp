@@ -1,0 +1,45 @@
+#include "identity/profile.hpp"
+
+namespace followspot {
+namespace {
+
+template <class Item>
+void merge_sorted(std::vector<Item>& items, const std::vector<Item>& more, auto key) {
+  const auto added = items.insert(items.end(), more.begin(), more.end());
+  std::ranges::inplace_merge(items, added, {}, key);
+}
+
+}  // namespace
+
+void Profile::step(int camera, double time, const Box& box, const Box& picture) {
+  if (picture.area() > 0 && picture.bottom() - box.bottom() < 0.02F * box.height) return;
+  const auto tick = int64_t(std::floor(time * Footprint::rate));
+  const auto [first, last] = std::ranges::equal_range(trail, tick, {}, &Footprint::tick);
+  if (std::ranges::count(first, last, camera, &Footprint::camera) == 0)
+    trail.insert(last, {tick, camera, box.feet(), box.height});
+}
+
+void Profile::merge(const Profile& other) {
+  portrait.merge(other.portrait);
+  merge_sorted(presences, other.presences, &Presence::from);
+  merge_sorted(trail, other.trail, &Footprint::tick);
+  if (name.empty()) name = other.name;
+}
+
+bool Profile::excludes(const Profile& other) const {
+  if (!name.empty() && !other.name.empty() && name != other.name) return true;
+  // Of two that overlap, one begins during the other.
+  const auto begins_during = [](const Profile& a, const Profile& b) {
+    auto next = a.presences.begin();
+    for (const Presence& presence : b.presences) {
+      while (next != a.presences.end() && next->from < presence.from) ++next;
+      for (auto each = next; each != a.presences.end() && each->from <= presence.to; ++each) {
+        if (each->camera == presence.camera) return true;
+      }
+    }
+    return false;
+  };
+  return begins_during(*this, other) || begins_during(other, *this);
+}
+
+}  // namespace followspot

@@ -1,0 +1,104 @@
+#include "identity/track_pieces.hpp"
+
+#include <ranges>
+
+#include "identity/tune.hpp"
+
+namespace followspot {
+namespace {
+
+using Piece = TrackPieces::Piece;
+
+constexpr float risky_overlap = 0.3F;
+constexpr double longest_piece = 4, longest_risky_piece = 1, harmless_gap = 0.2;  // in seconds
+
+float within_a_track(const Piece& from, const Piece& to) {
+  const double gap = to.presence().from - from.presence().to;
+  if (gap > harmless_gap) return std::max(T(cgap, 3) - T(cgapk, 1) * float(gap), 0.5F);
+  return std::max(from.overlap, to.overlap) > risky_overlap ? T(crisk, 4) : T(csafe, 10);
+}
+
+Point velocity_of(const Piece& piece) {
+  return (piece.last.centre() - piece.first.centre()) *
+         float(1 / std::max(piece.presence().to - piece.presence().from, 0.3));
+}
+
+// Whether someone who was lost would have come to where a new track begins, seen from both ends.
+float between_tracks(const Piece& from, const Piece& to) {
+  const double gap = to.presence().from - from.presence().to;
+  const Box ahead = Motion{from.last, velocity_of(from)}.after(gap / 2, 2),
+            behind = Motion{to.first, velocity_of(to) * -1}.after(gap / 2, 2);
+  const float spread = T(mspread, 0.2) + T(mgrow, 0.15) * float(gap),
+              height = (ahead.height + behind.height) / 2;
+  const float distance = length(ahead.centre() - behind.centre()) / height / spread,
+              growth = std::log(ahead.height / behind.height) / 0.3F;
+  return T(mbase, 1) - T(mgap, 0.5) * float(gap) - (distance * distance + growth * growth) / 2;
+}
+
+}  // namespace
+
+void TrackPieces::add(const Frame& frame, double now, Likeness& likeness) {
+  shot_ += frame.cut;
+  if (frame.state == FrameState::skipped) return;
+  const Portrait* neighbour = nullptr;
+  for (const Person& person : frame.people) {
+    if (person.predicted || !person.track) continue;
+    auto& [pieces, confirmed] = tracks_[person.track];
+    confirmed |= person.id != 0;
+    const float overlap = 1 - clarity(person, frame.people);
+    const auto goes_on = [&](const Piece& piece) {
+      const bool risky = std::max(piece.overlap, overlap) > risky_overlap;
+      return last_time_ - piece.presence().to < harmless_gap &&
+             now - piece.presence().from < (risky ? longest_risky_piece : longest_piece);
+    };
+    if (pieces.empty() || !goes_on(pieces.back()))
+      pieces.push_back({.profile = {.presences = {{camera_, now, now}}}, .shot = shot_, .first = person.box});
+
+    Piece& piece = pieces.back();
+    piece.last = person.box;
+    piece.overlap = std::max(piece.overlap, overlap);
+    piece.profile.presences.front().to = now;
+    if (keeps_trails_) piece.profile.step(camera_, now, person.box, frame.viewport);
+    const Portrait sample = Portrait::of(person, frame);
+    piece.profile.portrait.merge(sample);
+    if (neighbour) likeness.learn_strangers(sample, *neighbour);
+    if (confirmed && !piece.profile.portrait.empty()) neighbour = &piece.profile.portrait;
+  }
+  last_time_ = now;
+}
+
+const std::map<uint64_t, TrackPieces::Track>& TrackPieces::finish() {
+  std::erase_if(tracks_, [](const auto& entry) { return !entry.second.confirmed; });
+  return tracks_;
+}
+
+std::vector<TrackPieces::Continuity> TrackPieces::continuities() const {
+  std::vector<Continuity> found;
+  std::multimap<double, const Piece*> beginnings;
+  for (const auto& [pieces, confirmed] : std::views::values(tracks_)) {
+    beginnings.emplace(pieces.front().presence().from, &pieces.front());
+    for (size_t i = 1; i < pieces.size(); ++i)
+      found.push_back({&pieces[i - 1], &pieces[i], within_a_track(pieces[i - 1], pieces[i])});
+  }
+  constexpr double longest_gap = 5;
+  for (const auto& [pieces, confirmed] : std::views::values(tracks_)) {
+    const Piece& last = pieces.back();
+    for (auto next = beginnings.upper_bound(last.presence().to);
+         next != beginnings.end() && next->first < last.presence().to + longest_gap; ++next) {
+      const float evidence = between_tracks(last, *next->second);
+      if (next->second->shot == last.shot && evidence > -2) found.push_back({&last, next->second, evidence});
+    }
+  }
+  return found;
+}
+
+const Piece* TrackPieces::find(uint64_t track, double time) const {
+  const auto found = tracks_.find(track);
+  if (found == tracks_.end()) return nullptr;
+  const std::vector<Piece>& pieces = found->second.pieces;
+  const auto later =
+      std::ranges::upper_bound(pieces, time, {}, [](const Piece& piece) { return piece.presence().from; });
+  return later == pieces.begin() ? nullptr : &*std::prev(later);
+}
+
+}  // namespace followspot
