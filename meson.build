@@ -27,6 +27,7 @@ foreach variable, name : {
   'eigen': 'eigen3',
   'gio': 'gio-2.0',
   'json': 'nlohmann_json',
+  'mosquitto': 'libmosquitto',
   'opencv': 'opencv4',
   'pangocairo': 'pangocairo',
   'soup': 'libsoup-3.0',

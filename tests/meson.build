@@ -46,6 +46,7 @@ foreach name, needs : {
   'lib/core/frame': [],
   'lib/core/geometry': [],
   'lib/core/joint_layout': [json_dep],
+  'lib/delivery/outbox': [delivery_dep],
   'lib/engine/installed': [],
   'lib/engine/joints': [followspot_dep, io_dep, render_dep],
   'lib/evaluation/metrics': [evaluation_dep, io_dep],
@@ -78,7 +79,7 @@ foreach name, needs : {
   'gst/elements/poseoverlay': [],
   'gst/elements/poseserver': [io_dep, gio_dep],
   'gst/elements/poseserver_pages': [gio_dep, json_dep],
-  'gst/elements/posezones': [io_dep],
+  'gst/elements/posezones': [rig_dep],
   'gst/elements/skeletontrack': [],
   'gst/job/faststart': [job_dep],
   'gst/support/address': [],
@@ -92,10 +93,12 @@ foreach name, needs : {
 
   'pipelines/camera': [rig_dep],
   'pipelines/leaks': [rig_dep],
+  'pipelines/mqtt': [rig_dep, json_dep],
   'pipelines/run': [rig_dep],
   'pipelines/run_camera': [rig_dep],
   'pipelines/run_inputs': [rig_dep],
   'pipelines/scripts': [rig_dep],
+  'pipelines/webhook': [rig_dep, json_dep, soup_dep],
 }
   test(
     name,

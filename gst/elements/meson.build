@@ -38,6 +38,6 @@ plugins += shared_library(
   'posezones.cpp',
   'zones/event_message.cpp',
   'zones/ticker.cpp',
-  dependencies: [support_dep, analysis_dep, io_dep],
+  dependencies: [support_dep, analysis_dep, delivery_dep],
   kwargs: plugin_options,
 )

@@ -6,6 +6,7 @@
 
 #include "analysis/event_detector.hpp"
 #include "core/file_identity.hpp"
+#include "delivery/delivery.hpp"
 #include "elements/elements.hpp"
 #include "elements/zones/event_message.hpp"
 #include "elements/zones/ticker.hpp"
@@ -22,9 +23,13 @@
 namespace followspot {
 namespace {
 
-constexpr Time shortest_outage = std::chrono::seconds(5);
+using namespace std::chrono_literals;
 
-struct Settings {
+constexpr Time shortest_outage = 5s;
+// How long receivers have for what still waits.
+constexpr Time patience_at_end = 5s, patience_at_stop = 1s;
+
+struct Settings : DeliveryOptions {
   std::string zones, location;
   bool falls = true;
 };
@@ -38,6 +43,19 @@ PropertyTable properties() {
             "several elements of one process may share it",
             &S::location);
   table.add("falls", "Whether to report falling and getting up", &S::falls);
+  table.add("webhook", "URL to post each event to, or a file whose first line is that URL", &S::webhook);
+  table.add("webhook-token-file", "File whose first line is the webhook's bearer token",
+            &S::webhook_token_file);
+  table.add("mqtt",
+            "Broker for events, counts and the camera's state, as mqtt[s]://[user@]host[:port][/prefix]",
+            &S::mqtt);
+  table.add("mqtt-password-file", "File whose first line is the password for the broker",
+            &S::mqtt_password_file);
+  table.add("ca-file", "Certificates to trust for https and mqtts, in place of the usual ones", &S::ca_file);
+  table.add(
+      "outbox",
+      "Folder in which events wait for their receivers; by default followspot/outbox in $XDG_STATE_HOME",
+      &S::outbox);
   return table;
 }
 
@@ -52,10 +70,11 @@ class PoseZones : public Filter {
   // An element that is stopped in the middle of its stream still owes the exits.
   ~PoseZones() override {
     ticker_.reset();
-    guard(element().object(), false, [&] { return end_streams(), true; });
+    if (!finished_) guard(element().object(), false, [&] { return end_streams(patience_at_stop), true; });
   }
 
   GstFlowReturn process(Owned<GstBuffer> buffer) override {
+    finished_ = false;
     if (stream().is_live() && !ticker_) ticker_.emplace(base()->sinkpad, [this] { tick(); });
     reread_zones();
     record(stream().stamp(), {});
@@ -77,7 +96,8 @@ class PoseZones : public Filter {
   }
 
   void finish() override {
-    end_streams();
+    finished_ = true;
+    end_streams(patience_at_end);
     tell_downstream();
     if (recorder_) errors_.saw_error() ? recorder_->abandon() : recorder_->finish();
   }
@@ -116,7 +136,7 @@ class PoseZones : public Filter {
       if (camera.last_heard && running_time() - *camera.last_heard > patience) take_down(camera);
     }
     report();
-    if (!GST_PAD_IS_EOS(base()->srcpad)) tell_downstream();
+    if (!finished_) tell_downstream();
   }
 
   static void take_down(Camera& camera) {
@@ -124,20 +144,25 @@ class PoseZones : public Filter {
     camera.last_heard.reset();
   }
 
-  void end_streams() {
+  void end_streams(Time patience) {
     for (Camera& camera : cameras_ | std::views::values) take_down(camera);
+    report();
+    delivery_.flush(patience);
     report();
   }
 
   void report() {
-    for (Camera& camera : cameras_ | std::views::values) {
-      const std::vector<Event> events = camera.detector.take_events();
-      for (const Event& event : events) {
+    for (auto& [name, camera] : cameras_) {
+      std::vector<Event> events = camera.detector.take_events();
+      for (Event& event : events) {
+        delivery_.send(event);
         camera.untold.push_back(event_json(event));
         element().post(event_message(event));
       }
       if (!events.empty()) record(events.back().stamp, events);
+      delivery_.set_status(name, camera.last_heard.has_value(), camera.detector.counts());
     }
+    for (const std::string& problem : delivery_.take_problems()) warn(problem);
   }
 
   void record(const Stamp& now, std::span<const Event> events) {
@@ -149,6 +174,7 @@ class PoseZones : public Filter {
     for (auto& [name, camera] : cameras_) {
       ZoneNews news{.stream = valid_utf8(name),
                     .counts = camera.detector.counts(),
+                    .waiting = delivery_.waiting(),
                     .zones_file = settings_.zones,
                     .problem = zones_ ? valid_utf8(zones_->problem()) : ""};
       if (std::exchange(camera.told, news) == news && camera.untold.empty()) continue;
@@ -162,6 +188,8 @@ class PoseZones : public Filter {
   std::map<std::string, Camera> cameras_;  // by stream
   std::optional<EventRecorder> recorder_;
   std::string announced_ = settings_.location;  // where the user expects the events
+  Delivery delivery_{settings_};
+  bool finished_ = false;
   ErrorWatch errors_{base()->sinkpad};
   std::optional<Ticker> ticker_;
 };

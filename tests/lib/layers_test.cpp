@@ -19,6 +19,7 @@ const std::map<std::string, std::set<std::string>> may_use{
     {"evaluation", {}},
     {"identity", {"io"}},
     {"analysis", {}},
+    {"delivery", {"io"}},
     {"render", {"image"}},
     {"review", {"image", "io"}},
     {"perception", {"image", "inference"}},

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <format>
-#include <thread>
 
 #include "testing/harness.hpp"
 #include "testing/synthetic.hpp"
@@ -25,14 +24,6 @@ class Shop : public testing::Test {
                         .people = {person_at({x - 10, 100, 20, 60}, 1)}};
       ASSERT_EQ(harness.push(frame), GST_FLOW_OK) << harness.error();
     }
-  }
-
-  // For what another thread or program does in its own time.
-  static bool eventually(const std::function<bool()>& has_happened) {
-    for (int i = 0; i < 6000; ++i, std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
-      if (has_happened()) return true;
-    }
-    return false;
   }
 
   ScratchFolder folder_;

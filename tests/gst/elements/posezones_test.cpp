@@ -1,4 +1,5 @@
 #include "io/event_file.hpp"
+#include "pipelines/rig.hpp"
 #include "support/zone_news.hpp"
 #include "testing/shop.hpp"
 
