@@ -86,6 +86,7 @@ foreach name, needs : {
 
   'tools/eval': [],
   'tools/models': [archive_dep],
+  'tools/report': [analysis_dep, io_dep],
   'tools/review': [io_dep, json_dep, rig_dep],
   'tools/track_and_train': [rig_dep],
 

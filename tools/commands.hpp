@@ -8,6 +8,7 @@ namespace followspot {
 
 void add_eval_command(CLI::App& app);
 void add_models_command(CLI::App& app);
+void add_report_command(CLI::App& app);
 void add_review_command(CLI::App& app);
 void add_roster_command(CLI::App& app);
 void add_run_command(CLI::App& app);

@@ -3,6 +3,7 @@ analysis_dep = declare_dependency(
   link_with: static_library(
     'analysis',
     'event_detector.cpp',
+    'event_summary.cpp',
     'fall_detector.cpp',
     'line_counter.cpp',
     'path_linker.cpp',
