@@ -98,6 +98,7 @@ foreach name, needs : {
   'pipelines/run': [rig_dep],
   'pipelines/run_camera': [rig_dep],
   'pipelines/run_inputs': [rig_dep],
+  'pipelines/run_linked': [rig_dep],
   'pipelines/scripts': [rig_dep],
   'pipelines/webhook': [rig_dep, json_dep, soup_dep],
 }

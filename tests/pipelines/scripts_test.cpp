@@ -41,7 +41,7 @@ TEST_F(Script, RunPassesItsOptionsToTheElements) {
   };
   EXPECT_THAT(run("--print-pipeline --model-dir m --detector d --pose p --reid r").out,
               ContainsRegex("posedetect stream-id=in model-dir=m detector=d pose=p ! queue[^!]* ! reidembed "
-                            "model-dir=m model=r ! gatedtrack lookahead=500000000 "));
+                            "model-dir=m model=r ! gatedtrack name=tracker lookahead=500000000 "));
   EXPECT_THAT(run("--print-pipeline --reid none --lookahead 0").out,
               AllOf(Not(HasSubstr("reidembed")), HasSubstr("lookahead=0 ")));
   EXPECT_THAT(run("-o out.mp4 --tracks out.txt --detector absent.json"), FailsWith("absent.json"));
