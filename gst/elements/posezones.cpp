@@ -59,6 +59,10 @@ PropertyTable properties() {
   return table;
 }
 
+bool is_untracked(const Frame& frame) {
+  return frame.run.empty() && !frame.people.empty() && frame.people.front().id == 0;
+}
+
 class PoseZones : public Filter {
  public:
   explicit PoseZones(Element& element) : Filter(element), settings_(element.settings<Settings>()) {
@@ -83,6 +87,8 @@ class PoseZones : public Filter {
         Camera& camera = camera_of(frame.stream);
         camera.last_heard = running_time();
         camera.detector.add(frame);
+        if (is_untracked(frame) && !std::exchange(warned_untracked_, true))
+          warn("people without ids cause no events; a tracker such as gatedtrack must be upstream");
       }
     }
     report();
@@ -117,7 +123,7 @@ class PoseZones : public Filter {
     auto found = cameras_.find(name);
     if (found == cameras_.end()) {
       found = cameras_.emplace(name, Camera{EventDetector(name, settings_.falls)}).first;
-      if (zones_) found->second.detector.set_zones(zones_->zones());
+      if (zones_) apply_zones(name, found->second);
     }
     return found->second;
   }
@@ -125,7 +131,13 @@ class PoseZones : public Filter {
   void reread_zones() {
     if (!zones_ || !zones_->refresh()) return;
     if (!zones_->problem().empty()) return warn(zones_->problem() + "; the earlier zones stay in force");
-    for (Camera& camera : cameras_ | std::views::values) camera.detector.set_zones(zones_->zones());
+    for (auto& [name, camera] : cameras_) apply_zones(name, camera);
+  }
+
+  void apply_zones(const std::string& name, Camera& camera) const {
+    camera.detector.set_zones(zones_->zones());
+    if (camera.detector.counts() == Counts() && zones_->zones() != ZoneSet())
+      warn(std::format("{} has no zone or line for the stream \"{}\"", settings_.zones, valid_utf8(name)));
   }
 
   // A live source says nothing of an outage but that its frames stop.
@@ -189,7 +201,7 @@ class PoseZones : public Filter {
   std::optional<EventRecorder> recorder_;
   std::string announced_ = settings_.location;  // where the user expects the events
   Delivery delivery_{settings_};
-  bool finished_ = false;
+  bool finished_ = false, warned_untracked_ = false;
   ErrorWatch errors_{base()->sinkpad};
   std::optional<Ticker> ticker_;
 };

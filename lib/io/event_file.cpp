@@ -49,7 +49,7 @@ std::string utc_text(const Stamp& stamp) { return stamp.utc ? format_utc(*stamp.
 
 template <class Enum>
 std::optional<Enum> named(const auto& names, std::string_view text) {
-  const auto found = std::ranges::find(names, lower_case(text));
+  const auto found = std::ranges::find(names, lower_case(trimmed(text)));
   return found == names.end() ? std::nullopt : std::optional(Enum(found - names.begin()));
 }
 

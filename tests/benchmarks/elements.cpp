@@ -1,5 +1,5 @@
 // What the trackers and the overlay cost for each frame of a made-up scene, and whether that stays flat over
-// a million frames. Arguments choose among the parts: cost, endurance.
+// a million frames. Arguments choose among the parts: cost, events, endurance.
 #include <unistd.h>
 
 #include <ctime>
@@ -76,6 +76,25 @@ void drawing_cost() {
   }
 }
 
+// Ten zones and ten lines, and falls.
+void events_cost() {
+  std::string zones, lines;
+  for (int i = 0; i < 10; ++i) {
+    const auto entry =
+        std::format(R"({0}{{"name":"{1}","points":[[0.{1}5,1],[0.{1}5,0])", i > 0 ? "," : "", i);
+    zones += std::format("{},[0.{},0.5]]}}", entry, i);
+    lines += entry + "]}";
+  }
+  const ScratchFolder folder;
+  const std::string file =
+      folder.write("zones.json", std::format(R"({{"zones":[{}],"lines":[{}]}})", zones, lines));
+  for (const int people : {10, 200}) {
+    report(std::format("posezones, {} people", people),
+           Harness("posezones zones=" + file, "video/x-raw,format=GRAY8,width=320,height=180,framerate=30/1"),
+           synthetic_scene({.people = people, .width = 320, .height = 180, .person_height = 30}));
+  }
+}
+
 double resident_megabytes() {
   double size = 0, resident = 0;
   std::ifstream("/proc/self/statm") >> size >> resident;
@@ -110,6 +129,7 @@ int main(int argc, char** argv) try {
   gst_init(&argc, &argv);
   const std::vector<std::string_view> parts(argv + 1, argv + argc);
   if (std::ranges::count(parts, "cost")) followspot::tracking_cost(), followspot::drawing_cost();
+  if (std::ranges::count(parts, "events")) followspot::events_cost();
   if (std::ranges::count(parts, "endurance")) {
     for (const char* tracker : {"gatedtrack", "skeletontrack"}) followspot::endurance(tracker);
   }

@@ -132,6 +132,14 @@ TEST_F(PoseZones, AVideoWithoutEventsHasAnEmptyFile) {
   EXPECT_EQ(read_file(folder_ / "e.csv"), event_csv_header());
 }
 
+TEST_F(PoseZones, SaysWhyNothingCanHappen) {
+  folder_.write("shop.json", R"({"lines": [{"name": "door", "stream": "Cam", "points": [[0, 0], [1, 1]]}]})");
+  const Harness harness(element(), caps);
+  harness.push(Frame{.stream = "cam", .people = {person_at({10, 10, 20, 60})}});
+  EXPECT_THAT(harness.warning(), HasSubstr("has no zone or line for the stream \"cam\""));
+  EXPECT_THAT(harness.warning(), HasSubstr("a tracker such as gatedtrack must be upstream"));
+}
+
 TEST_F(PoseZones, BadSettingsAreErrorsAtTheStart) {
   const auto error = [](const std::string& element) {
     return play("videotestsrc ! " + element + " ! fakesink");
