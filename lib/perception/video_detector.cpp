@@ -47,11 +47,20 @@ std::vector<Detection> VideoDetector::complete(const View& view, std::vector<Det
 
   Evidence::Judge judge;
   if (verifier_) judge = [&](std::span<const Box> boxes) { return verifier_->judge(view, boxes); };
+  std::vector<float> own_scores(found.size());
+  std::ranges::transform(found, own_scores.begin(), &Detection::score);
   const std::vector<Box> newcomers = evidence_.weigh(found, judge);
   planner_->reward(
       int(std::ranges::count_if(newcomers, [&](const Box& box) { return planner_->is_small(box); })));
 
-  set_faint_aside(found, threshold);
+  for (size_t i = 0; i < found.size(); ++i) {
+    if (found[i].score < threshold) faint_.push_back({found[i].box, own_scores[i]});
+  }
+  // The detector is seldom unsure of someone large, but often of a wall or a bed.
+  std::erase_if(faint_, [&](const Detection& each) {
+    return each.score < least_sighting && each.box.longer_side() > view.bounds().longer_side() / 3;
+  });
+  std::erase_if(found, [&](const Detection& person) { return person.score < threshold; });
   std::ranges::stable_sort(found, std::greater(), &Detection::score);
   return found;
 }
@@ -83,10 +92,6 @@ std::vector<Detection> VideoDetector::look_closer(const View& view, std::vector<
     looks.push_back(std::move(look));
   }
   set_faint_aside(overview, threshold);
-  // The detector is seldom unsure of someone who fills half the picture, but often of a wall or a bed.
-  std::erase_if(faint_, [&](const Detection& each) {
-    return each.score < least_sighting && each.box.longer_side() > view.bounds().longer_side() / 2;
-  });
   return fuse(std::move(overview), std::move(looks), view.bounds(), *planner_);
 }
 

@@ -23,7 +23,7 @@ class VideoDetector {
   void advance(double seconds, const CameraChange& change);
   // Those whose score reaches `threshold`, the surest first.
   std::vector<Detection> complete(const View& view, std::vector<Detection> overview, float threshold);
-  // The boxes that fell short of it in the last complete().
+  // The boxes that fell short of it in the last complete(), with the detector's own scores.
   const std::vector<Detection>& faint() const { return faint_; }
 
   std::vector<int> turns_of(const Box& box) const { return evidence_.turns_of(box); }

@@ -44,7 +44,8 @@ Cover cover_of(const Detection& person, BodyPart part) {
 }
 
 bool is_second_box(const Detection& box, const Detection& person) {
-  if (box.pose || !person.pose || iou(box.box, person.box) < 0.45F) return false;
+  if (box.pose || !person.pose) return false;
+  if (iou(box.box, person.box) < 0.45F && nesting(box.box, person.box) < 0.8F) return false;
   const Head head = head_of(person);
   return head.confidence >= trusted_confidence && top_of(box.box).box.contains(head.centre);
 }

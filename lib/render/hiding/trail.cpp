@@ -10,12 +10,15 @@ using Sighting = Trail::Sighting;
 constexpr double velocity_span = 0.3;  // the time over which a velocity is measured
 
 // How fast someone may stray from where they are expected, in body lengths a second.
-constexpr float straying = 0.12F, straying_without_course = 0.4F;
+constexpr float straying = 0.08F, straying_without_course = 0.25F;
+
+double reach_of(const Sighting& end) { return end.sure ? Trail::reach : Trail::reach_if_faint; }
 
 // Goes on from the first of `sightings`, which lead away from `time`. Someone may keep their course or stop,
 // so the whole way is covered.
 Cover extrapolate(const std::ranges::range auto& sightings, double time) {
   const Sighting& end = sightings.front();
+  if (!end.sure) return end.cover;  // a faint box jumps about too much to have a course
   const Sighting* other = &end;
   for (const Sighting& each : sightings) {
     if (std::abs(other->time - end.time) >= velocity_span) break;
@@ -41,10 +44,9 @@ Cover interpolate(const Sighting& before, const Sighting& after, double time) {
 
 float Trail::affinity(const Sighting& next) const {
   const Sighting& last = sightings_.back();
-  if (next.time - last.time > 2 * own_reach()) return 0;
+  if (next.time - last.time > longest_gap()) return 0;
   if ((id_ && id_ == next.id) || (track_ && track_ == next.track)) return 2;
-  // A trail that passes to someone else must not leave its own person's head behind.
-  if ((id_ && next.id) || !next.cover.box.contains(last.cover.box.centre())) return 0;
+  if (id_ && next.id) return 0;
   const float overlap = iou(last.body, next.body);
   return overlap > 0.3F ? overlap : 0;
 }
@@ -59,13 +61,13 @@ void Trail::add(const Sighting& next) {
 std::optional<Cover> Trail::cover_at(double time, double analysed, double detected) const {
   const auto after = std::ranges::upper_bound(sightings_, time, {}, &Sighting::time);
   if (after == sightings_.begin())
-    return after->time - time <= own_reach() ? std::optional(extrapolate(sightings_, time)) : std::nullopt;
+    return after->time - time <= reach_of(*after) ? std::optional(extrapolate(sightings_, time)) : std::nullopt;
 
   const Sighting& before = after[-1];
   if (before.exempt && before.time >= analysed) return std::nullopt;
   if (after != sightings_.end()) return interpolate(before, *after, time);
   // Only the detector can tell that someone has gone.
-  if (time - before.time > own_reach() && detected > before.time) return std::nullopt;
+  if (time - before.time > reach_of(before) && detected > before.time) return std::nullopt;
   return extrapolate(sightings_ | std::views::reverse, time);
 }
 
@@ -76,7 +78,7 @@ void Trail::forget_before(double time) {
 }
 
 bool Trail::is_over(double time, double detected) const {
-  return time - sightings_.back().time > 2 * own_reach() && detected > sightings_.back().time;
+  return time - sightings_.back().time > longest_gap() && detected > sightings_.back().time;
 }
 
 }  // namespace followspot

@@ -20,7 +20,7 @@ class Trail {
   };
 
   // How long before and after their sightings someone is hidden.
-  static constexpr double reach = 1, reach_if_faint = 0.25;
+  static constexpr double reach = 1, reach_if_faint = 0.2;
 
   explicit Trail(const Sighting& first) { add(first); }
 
@@ -38,11 +38,11 @@ class Trail {
   bool is_over(double time, double detected) const;
 
  private:
-  double own_reach() const { return sure_ ? reach : reach_if_faint; }
+  double longest_gap() const { return 2 * (sure_ ? reach : reach_if_faint); }
 
   std::deque<Sighting> sightings_;
   uint64_t id_ = 0, track_ = 0;  // the last that were known
-  bool sure_ = false;
+  bool sure_ = false;  // at any time
 };
 
 }  // namespace followspot
