@@ -1,84 +1,11 @@
 #include "followspot/picture.hpp"
 
 #include <Eigen/LU>
-#include <cstring>
 
+#include "image/samples.hpp"
 #include "image/vectors.hpp"
 
 namespace followspot {
-namespace {
-
-// The bits of memory that hold one sample.
-template <class Word>
-struct Field {
-  uint8_t* address;
-  int shift;
-  Word mask;
-
-  Word word() const {
-    Word value;
-    std::memcpy(&value, address, sizeof value);
-    return value;
-  }
-  float get() const { return float((word() >> shift) & mask); }
-  void set(float sample) const {
-    const auto code =
-        Word(std::clamp(sample, 0.F, float(mask)) + 0.5F);  // NOLINT(bugprone-incorrect-roundings)
-    const auto value = Word((word() & ~(mask << shift)) | (code << shift));
-    std::memcpy(address, &value, sizeof value);
-  }
-};
-
-// The samples run U Y V Y, three to a word. Within a group of four words, their places are constants.
-template <int component>
-void for_each_v210_sample(uint8_t* row, int x, int count, auto visit) {
-  constexpr int per_group = component == 0 ? 6 : 3;
-  const auto field = [](uint8_t* start, unsigned at) {
-    const unsigned place = component == 0 ? 2 * at + 1 : 4 * at + 2 * (component - 1);
-    return Field<uint32_t>{start + place / 3 * 4, int(place % 3 * 10), 1023};
-  };
-  const int first = std::min(count, (per_group - x % per_group) % per_group);
-  const int groups = (count - first) / per_group;
-  uint8_t* const whole = row + (x + first) / per_group * 16;
-  for (int i = 0; i < first; ++i) visit(i, field(row, x + i));
-#pragma omp simd
-  for (int group = 0; group < groups; ++group) {
-#pragma GCC unroll 6
-    for (int k = 0; k < per_group; ++k) visit(first + group * per_group + k, field(whole + group * 16, k));
-  }
-  for (int i = first + groups * per_group; i < count; ++i) visit(i, field(row, x + i));
-}
-
-// Calls visit(i, field) for `count` samples from (x, y).
-void for_each_sample(const Picture& picture, int index, int x, int y, int count, auto visit) {
-  const Component& component = picture.components[index];
-  uint8_t* row = component.data + y * component.row_stride;
-  const auto loop = [&](auto field_of) {
-#pragma omp simd
-    for (int i = 0; i < count; ++i) visit(i, field_of(x + i));
-  };
-  const auto bytes = [&](auto stride) {
-    loop([=](int at) { return Field<uint8_t>{row + at * stride, 0, 255}; });
-  };
-
-  switch (picture.packing) {
-    case Packing::bytes:  // a stride that is known when compiling lets the loop use vectors
-      if (component.sample_stride == 1) return bytes(std::integral_constant<int, 1>{});
-      if (component.sample_stride == 2) return bytes(std::integral_constant<int, 2>{});
-      return bytes(component.sample_stride);
-    case Packing::words:
-      return loop(
-          [=, stride = component.sample_stride, shift = picture.shift, depth = picture.depth](int at) {
-            return Field<uint16_t>{row + at * stride, shift, uint16_t((1 << depth) - 1)};
-          });
-    case Packing::v210:
-      if (index == 0) return for_each_v210_sample<0>(row, x, count, visit);
-      if (index == 1) return for_each_v210_sample<1>(row, x, count, visit);
-      return for_each_v210_sample<2>(row, x, count, visit);
-  }
-}
-
-}  // namespace
 
 std::array<float, 3> ColourMap::operator()(const std::array<float, 3>& colour) const {
   std::array<float, 3> result = offset;
@@ -106,13 +33,13 @@ Picture Picture::packed(uint8_t* data, int width, int height, ptrdiff_t row_stri
 
 FOLLOWSPOT_WIDE_VECTORS void Picture::read(int component, int x, int y, std::span<float> samples) const {
   for_each_sample(*this, component, x, y, int(samples.size()),
-                  [out = samples.data()](int i, auto field) { out[i] = field.get(); });
+                  [out = samples.data()](int i, auto field) { field.get(out + i); });
 }
 
 FOLLOWSPOT_WIDE_VECTORS void Picture::write(int component, int x, int y,
                                             std::span<const float> samples) const {
   for_each_sample(*this, component, x, y, int(samples.size()),
-                  [in = samples.data()](int i, auto field) { field.set(in[i]); });
+                  [in = samples.data()](int i, auto field) { field.set(in + i); });
 }
 
 ColourMap Picture::rgb_from_codes() const {

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "image/samples.hpp"
+#include "image/vectors.hpp"
+
 namespace followspot {
 namespace {
 
@@ -94,7 +97,52 @@ void blend(const Run& run, const Picture& picture, Alpha alpha) {
   }
 }
 
+// All three components at once. `paint` is multiplied by alpha, and `kept` is what that leaves of the
+// picture.
+void blend_flat_v210(const Picture& picture, int left, int right, int y, const std::array<float, 3>& paint,
+                     float kept) {
+  constexpr int pixels_in_vector = 12;
+  Floats added[3]{};  // to each word's first, second and third sample; with a half, for rounding
+  for (int component = 0; component < 3; ++component) {
+    for (int at = 0, place = 0; (place = v210_place(component, at)) < 3 * lanes; ++at)
+      added[place % 3][place / 3] = paint[component] + 0.5F;
+  }
+  uint8_t* const row = picture.components[0].data + y * picture.components[0].row_stride;
+  uint8_t* const end = row + right / pixels_in_vector * sizeof(Ints);
+  for (uint8_t* at = row + left / pixels_in_vector * sizeof(Ints); at < end; at += sizeof(Ints)) {
+    Ints words, result{};
+    std::memcpy(&words, at, sizeof words);
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; ++i) {
+      const Floats samples = __builtin_convertvector(words >> 10 * i & 1023, Floats);
+      result |= __builtin_convertvector(samples * kept + added[i], Ints) << 10 * i;
+    }
+    std::memcpy(at, &result, sizeof result);
+  }
+}
+
 }  // namespace
+
+FOLLOWSPOT_WIDE_VECTORS void blend_flat(const Picture& picture, int left, int right, int top,
+                                        const std::array<float, 3>& codes, float opacity) {
+  const auto top_code = float((1 << picture.depth) - 1);
+  std::array<float, 3> paint{};
+  for (int i = 0; i < 3; ++i) paint[i] = std::clamp(codes[i], 0.F, top_code) * opacity;
+  for (int y = top; y < top + cell_height; ++y) {
+    if (picture.packing == Packing::v210) {
+      blend_flat_v210(picture, left, right, y, paint, 1 - opacity);
+      continue;
+    }
+    for (int i = 0; i < 3 && picture.components[i].data; ++i) {
+      const int across = picture.components[i].x_halvings, down = picture.components[i].y_halvings;
+      if (y % (1 << down) != 0) continue;
+      for_each_field(picture, i, left >> across, y >> down, (right - left) >> across,
+                     [kept = 1 - opacity, added = paint[i] + 0.5F](int, auto field) {
+                       field.set_code(int(float(field.code()) * kept + added));
+                     });
+    }
+  }
+}
 
 void blend(Band& band, const Picture& picture, Alpha alpha) {
   const auto begin = band.painted.begin(), end = band.painted.end();

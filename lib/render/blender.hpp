@@ -12,4 +12,13 @@ enum class Alpha { straight, premultiplied };
 // exact value.
 void blend(Band& band, const Picture& picture, Alpha alpha);
 
+// The runs of pixels that blend_flat() takes begin and end at multiples of this: whole cells, and pairs of
+// v210's groups.
+inline constexpr int flat_run_unit = 24;
+
+// Lays one colour over the pixels from `left` to `right` of the band at `top`, several times as fast as
+// blend(). `codes` are not multiplied by `opacity`. The picture has no alpha.
+void blend_flat(const Picture& picture, int left, int right, int top, const std::array<float, 3>& codes,
+                float opacity);
+
 }  // namespace followspot

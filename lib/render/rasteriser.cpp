@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "image/slices.hpp"
 #include "image/vectors.hpp"
 
 namespace followspot {
@@ -99,18 +100,14 @@ class Rasteriser {
     coverage_.resize(cells);
   }
 
-  void paint(const Drawing& drawing) {
+  void paint(const Drawing& drawing, Slices& slices) {
     std::vector<PlacedLayer> layers;
     for (const Layer& layer : drawing) {
       if (PlacedLayer placed = place(layer); placed.bounds.area() > 0) layers.push_back(std::move(placed));
     }
-    for (band_.top = 0; band_.top < canvas_.picture.height; band_.top += cell_height) {
-      for (const PlacedLayer& layer : layers) {
-        if (!meets_band(layer.bounds.y, layer.bounds.bottom())) continue;
-        std::visit([&](const auto& shape) { cover(shape, layer); }, layer.layer->shape);
-        paint_covered(layer);
-      }
-      blend(band_, canvas_.picture, canvas_.alpha);
+    while (const std::optional<int> top = slices.take()) {
+      const int end = std::min(*top + Slices::rows, canvas_.picture.height);
+      for (band_.top = *top; band_.top < end; band_.top += cell_height) paint_band(layers);
     }
   }
 
@@ -120,6 +117,15 @@ class Rasteriser {
     CellValues body, rim;
     bool in_use = false;
   };
+
+  void paint_band(std::span<const PlacedLayer> layers) {
+    for (const PlacedLayer& layer : layers) {
+      if (!meets_band(layer.bounds.y, layer.bounds.bottom())) continue;
+      std::visit([&](const auto& shape) { cover(shape, layer); }, layer.layer->shape);
+      paint_covered(layer);
+    }
+    blend(band_, canvas_.picture, canvas_.alpha);
+  }
 
   PlacedStroke place(const Stroke& stroke, float rim) const {
     const float size = length(stroke.to - stroke.from), reach = stroke.reach() + rim + fringe;
@@ -218,8 +224,42 @@ class Rasteriser {
     }
   }
 
+  // Most of a shade is one colour with nothing under it, and can go straight into the picture. These are the
+  // band's runs of pixels where that is so, from left to right.
+  std::vector<std::pair<int, int>> flat_runs(const Shade& shade, const PlacedLayer& layer) const {
+    const Box& bounds = layer.bounds;
+    const bool whole_rows = bounds.y <= float(band_.top) && bounds.bottom() >= float(band_.top + cell_height);
+    if (!whole_rows || canvas_.picture.components[3].data || std::ranges::count(band_.painted, 1) > 0)
+      return {};
+
+    std::vector<std::pair<float, float>> obstacles{{bounds.right(), bounds.right()}};
+    for (const Pool& pool : shade.pools) {
+      const Box box = canvas_.picture_from_view(pool.bounds);
+      if (meets_band(box.y, box.bottom())) obstacles.emplace_back(box.x, box.right() + 1);
+    }
+    std::ranges::sort(obstacles);
+    std::vector<std::pair<int, int>> runs;
+    float free = bounds.x;
+    for (const auto& [begin, end] : obstacles) {
+      const int left = int(std::ceil(free / flat_run_unit)) * flat_run_unit;
+      const int right = int(smaller(begin, bounds.right()) / flat_run_unit) * flat_run_unit;
+      if (left < right) runs.emplace_back(left, right);
+      free = larger(free, end);
+    }
+    return runs;
+  }
+
   void cover(const Shade& shade, const PlacedLayer& layer) {
-    for_cells(layer, 0, layer.bounds.right(), {}, [](Coverage& coverage, auto) { coverage.body.fill(1); });
+    float done = 0;
+    const auto fill_to = [&](float end) {
+      for_cells(layer, done, end - 0.5F, {}, [](Coverage& coverage, auto) { coverage.body.fill(1); });
+    };
+    for (const auto& [left, right] : flat_runs(shade, layer)) {
+      fill_to(float(left));
+      blend_flat(canvas_.picture, left, right, band_.top, layer.codes, layer.alpha);
+      done = float(right);
+    }
+    fill_to(layer.bounds.right() + 0.5F);
     for (const Pool& pool : shade.pools) {
       const Box box = canvas_.picture_from_view(pool.bounds);
       if (box.area() < 1 || !meets_band(box.y, box.bottom())) continue;
@@ -281,6 +321,10 @@ class Rasteriser {
   std::vector<int> covered_;        // the cells where it is
 };
 
+FOLLOWSPOT_WIDE_VECTORS void paint_slices(const Drawing& drawing, const Canvas& canvas, Slices& slices) {
+  Rasteriser(canvas).paint(drawing, slices);
+}
+
 }  // namespace
 
 Box extent(const Drawing& drawing) {
@@ -289,8 +333,9 @@ Box extent(const Drawing& drawing) {
   return all;
 }
 
-FOLLOWSPOT_WIDE_VECTORS void paint(const Drawing& drawing, const Canvas& canvas) {
-  Rasteriser(canvas).paint(drawing);
+void paint(const Drawing& drawing, const Canvas& canvas) {
+  work_in_slices(canvas.picture.height, double(canvas.picture.width) * canvas.picture.height,
+                 [&](Slices& slices) { paint_slices(drawing, canvas, slices); });
 }
 
 }  // namespace followspot

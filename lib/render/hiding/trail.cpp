@@ -61,7 +61,8 @@ void Trail::add(const Sighting& next) {
 std::optional<Cover> Trail::cover_at(double time, double analysed, double detected) const {
   const auto after = std::ranges::upper_bound(sightings_, time, {}, &Sighting::time);
   if (after == sightings_.begin())
-    return after->time - time <= reach_of(*after) ? std::optional(extrapolate(sightings_, time)) : std::nullopt;
+    return after->time - time <= reach_of(*after) ? std::optional(extrapolate(sightings_, time))
+                                                  : std::nullopt;
 
   const Sighting& before = after[-1];
   if (before.exempt && before.time >= analysed) return std::nullopt;

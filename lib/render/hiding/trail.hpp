@@ -42,7 +42,7 @@ class Trail {
 
   std::deque<Sighting> sightings_;
   uint64_t id_ = 0, track_ = 0;  // the last that were known
-  bool sure_ = false;  // at any time
+  bool sure_ = false;            // at any time
 };
 
 }  // namespace followspot
