@@ -43,6 +43,7 @@ subdir('pipelines')
 foreach name, needs : {
   'lib/analysis/falls': [analysis_dep],
   'lib/analysis/zones': [analysis_dep],
+  'lib/analysis/framing': [analysis_dep],
   'lib/core/frame': [],
   'lib/core/geometry': [],
   'lib/core/joint_layout': [json_dep],
@@ -63,6 +64,7 @@ foreach name, needs : {
   'lib/perception/search': [perception_dep],
   'lib/render/drawing': [render_dep],
   'lib/render/hiding': [render_dep],
+  'lib/render/shade': [render_dep],
   'lib/review/review': [review_dep],
   'lib/tracking/deepsort': [engine_dep],
   'lib/tracking/tracking': [engine_dep],
@@ -75,6 +77,7 @@ foreach name, needs : {
   'gst/elements/gatedtrack': [],
   'gst/elements/meta': [],
   'gst/elements/posedetect': [],
+  'gst/elements/poseframe': [io_dep],
   'gst/elements/posehide': [],
   'gst/elements/poseoverlay': [],
   'gst/elements/poseserver': [io_dep, gio_dep],

@@ -6,6 +6,7 @@ namespace followspot {
 
 // In the plugin "followspot", which needs no network.
 bool register_poseexport(GstPlugin* plugin);
+bool register_poseframe(GstPlugin* plugin);
 bool register_posehide(GstPlugin* plugin);
 bool register_poseimport(GstPlugin* plugin);
 bool register_poseoverlay(GstPlugin* plugin);

@@ -6,8 +6,9 @@ namespace {
 gboolean init(GstPlugin* plugin) {
   using namespace followspot;
   gst_pose_meta_get_info();  // so that unixfdsrc can deserialise it
-  return register_poseexport(plugin) && register_posehide(plugin) && register_poseimport(plugin) &&
-         register_poseoverlay(plugin) && register_poseserver(plugin) && register_reconnectsrc(plugin);
+  return register_poseexport(plugin) && register_poseframe(plugin) && register_posehide(plugin) &&
+         register_poseimport(plugin) && register_poseoverlay(plugin) && register_poseserver(plugin) &&
+         register_reconnectsrc(plugin);
 }
 
 }  // namespace

@@ -1,8 +1,9 @@
-// What the trackers and the overlay cost for each frame of a made-up scene, and whether that stays flat over
-// a million frames. Arguments choose among the parts: cost, events, endurance.
+// What the trackers and the elements that change pixels cost for each frame of a made-up scene, and whether
+// that stays flat over a million frames. Arguments choose among the parts: tracking, drawing, hiding and
+// framing, or cost for those four; events; and endurance.
 #include <unistd.h>
 
-#include <ctime>
+#include <chrono>
 #include <fstream>
 #include <iostream>
 
@@ -16,9 +17,9 @@ constexpr const char* no_pixels = "video/x-raw,format=GRAY8,width=1,height=1,fra
 
 double milliseconds_to_push(const Harness& harness, const Frame& frame) {
   auto buffer = harness.buffer_with(frame);
-  const std::clock_t start = std::clock();  // processor time: all the work is on this thread
+  const auto start = std::chrono::steady_clock::now();  // not processor time: large pictures take two threads
   if (harness.push(std::move(buffer)) != GST_FLOW_OK) throw std::runtime_error(harness.error());
-  const double taken = 1000.0 * double(std::clock() - start) / CLOCKS_PER_SEC;
+  const double taken = 1000 * to_seconds(std::chrono::steady_clock::now() - start);
   harness.pull();
   while (harness.pop_message(GST_MESSAGE_ELEMENT)) {
   }
@@ -30,7 +31,7 @@ void report(const std::string& what, const Harness& harness, const std::vector<F
   std::ranges::transform(frames, times.begin(),
                          [&](const Frame& frame) { return milliseconds_to_push(harness, frame); });
   std::ranges::sort(times);
-  std::cout << std::format("{:40}{:8.2f} ms, 95% under {:.2f}\n", what, times[times.size() / 2],
+  std::cout << std::format("{:56}{:8.2f} ms, 95% under {:.2f}\n", what, times[times.size() / 2],
                            times[times.size() * 95 / 100]);
 }
 
@@ -55,6 +56,17 @@ void tracking_cost() {
   }
 }
 
+// Ten people in a live picture of 16:9. `after` continues the launch line.
+void picture_cost(const std::string& element, const char* format, int height, const std::string& after = "") {
+  const int width = height * 16 / 9;
+  const Harness harness(
+      element + after,
+      std::format("video/x-raw,format={},width={},height={},framerate=30/1", format, width, height));
+  gst_harness_set_live(harness.get(), TRUE);
+  report(std::format("{}, {}, {}p", element, format, height), harness,
+         synthetic_scene({.people = 10, .width = width, .height = height, .person_height = 0.3F * height}));
+}
+
 void drawing_cost() {
   const std::array overlays{std::pair("I420", ""),
                             std::pair("UYVY", ""),
@@ -64,15 +76,24 @@ void drawing_cost() {
                             std::pair("I420", " pick=1"),
                             std::pair("v210", " pick=1")};
   for (const auto [format, settings] : overlays) {
-    for (const int height : {1080, 2160}) {
-      const int width = height * 16 / 9;
-      report(
-          std::format("poseoverlay{}, {}, {}p", settings, format, height),
-          Harness(
-              std::format("poseoverlay{}", settings),
-              std::format("video/x-raw,format={},width={},height={},framerate=30/1", format, width, height)),
-          synthetic_scene({.people = 10, .width = width, .height = height, .person_height = 0.3F * height}));
+    for (const int height : {1080, 2160})
+      picture_cost(std::format("poseoverlay{}", settings), format, height);
+  }
+}
+
+void hiding_cost() {
+  for (const char* element : {"posehide", "posehide what=bodies"}) {
+    for (const char* format : {"I420", "v210"}) {
+      for (const int height : {1080, 2160}) picture_cost(element, format, height);
     }
+  }
+}
+
+// From 2160p to 1080p. The widest crop is the most work.
+void framing_cost() {
+  for (const char* element : {"poseframe follow=1", "poseframe max-zoom=1"}) {
+    for (const char* format : {"I420", "UYVY", "v210"})
+      picture_cost(element, format, 2160, " ! capsfilter caps=video/x-raw,width=1920,height=1080");
   }
 }
 
@@ -128,7 +149,12 @@ void endurance(const char* tracker) {
 int main(int argc, char** argv) try {
   gst_init(&argc, &argv);
   const std::vector<std::string_view> parts(argv + 1, argv + argc);
-  if (std::ranges::count(parts, "cost")) followspot::tracking_cost(), followspot::drawing_cost();
+  for (const auto [part, measure] : {std::pair("tracking", followspot::tracking_cost),
+                                     {"drawing", followspot::drawing_cost},
+                                     {"hiding", followspot::hiding_cost},
+                                     {"framing", followspot::framing_cost}}) {
+    if (std::ranges::count(parts, "cost") || std::ranges::count(parts, part)) measure();
+  }
   if (std::ranges::count(parts, "events")) followspot::events_cost();
   if (std::ranges::count(parts, "endurance")) {
     for (const char* tracker : {"gatedtrack", "skeletontrack"}) followspot::endurance(tracker);
