@@ -1,6 +1,7 @@
 #include "image/cut_detector.hpp"
 
 #include <ranges>
+#include <utility>
 #include <vector>
 
 #include "core/box.hpp"
@@ -30,9 +31,8 @@ bool CutDetector::is_cut(const Thumbnail& now, const Step& step) {
     past.age += step.seconds;
     past.now_from_then = now_from_before * past.now_from_then;
   }
-  shot_.push_front({now.texture});
+  shot_.push_front({now.texture, now.glaring});
   bool cut = is_hard_cut(step.likeness);
-  usual_likeness_ = std::lerp(usual_likeness_, step.likeness, 0.5F);
   transition_left_ -= step.seconds;
 
   // At high rates only some pictures are kept and looked into, so that a second costs no more.
@@ -51,11 +51,17 @@ bool CutDetector::is_cut(const Thumbnail& now, const Step& step) {
 }
 
 // In a shot that is all motion the likeness is low throughout, but at a cut it falls at once.
-bool CutDetector::is_hard_cut(float likeness) const {
+bool CutDetector::is_hard_cut(float overall_likeness) {
   const Past &now = shot_[0], &before = shot_[1];
-  return likeness < std::min(0.5F, 0.65F * usual_likeness_) &&
-         !has_much_in_common(before.texture, now.texture) &&
-         !has_much_in_common(before.aligned_to(now), now.texture);
+  const cv::Mat aligned = before.aligned_to(now);
+  const float by_cells =
+      std::max(cell_likeness(before.texture, now.texture), cell_likeness(aligned, now.texture));
+  const float likeness = (overall_likeness + by_cells) / 2;
+  const float usual = std::exchange(usual_likeness_, (usual_likeness_ + likeness) / 2);
+  if (likeness >= 0.6F * usual * usual) return false;
+  // Captions outlast a cut, so some cells may stay. But in a flash's glare, few are all that can.
+  const double most_kept = before.glaring || now.glaring ? 0.25 : 0.4;
+  return std::max(share_kept(before.texture, now.texture), share_kept(aligned, now.texture)) < most_kept;
 }
 
 std::optional<double> CutDetector::transition_length() const {
@@ -88,7 +94,7 @@ bool CutDetector::may_be_passer_by(const Past& first) const {
   const float pan = length(first.now_from_then(bounds.centre()) - bounds.centre()) / bounds.longer_side();
   if (pan > 0.15 * first.age) return true;
   const auto is_shown_now = [&](const Past& past) {
-    return has_much_in_common(past.texture, shot_.front().texture);
+    return share_kept(past.texture, shot_.front().texture) >= 0.3;
   };
   return std::any_of(std::ranges::find_if_not(shot_, is_shown_now), shot_.end(), is_shown_now);
 }

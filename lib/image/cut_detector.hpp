@@ -19,7 +19,7 @@ class CutDetector {
     Affine now_from_before;  // in the pixels of `Thumbnail::fine`
   };
 
-  explicit CutDetector(const Thumbnail& first) : shot_{{first.texture}} {}
+  explicit CutDetector(const Thumbnail& first) : shot_{{first.texture, first.glaring}} {}
 
   // The thumbnails must all be of one size.
   bool is_cut(const Thumbnail& now, const Step& step);
@@ -27,6 +27,7 @@ class CutDetector {
  private:
   struct Past {
     cv::Mat texture;
+    bool glaring;
     double age = 0;  // in seconds
     Affine now_from_then;
 
@@ -34,7 +35,7 @@ class CutDetector {
     cv::Mat aligned_to(const Past& other, int interpolation = cv::INTER_LINEAR) const;
   };
 
-  bool is_hard_cut(float likeness) const;
+  bool is_hard_cut(float overall_likeness);
   // The seconds since a gradual transition began, if one ends about now.
   std::optional<double> transition_length() const;
   bool may_be_passer_by(const Past& first) const;

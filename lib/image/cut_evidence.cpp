@@ -96,7 +96,7 @@ float cell_likeness(const cv::Mat& first, const cv::Mat& last) {
   return sum / float(std::max(cells, 1));
 }
 
-bool has_much_in_common(const cv::Mat& first, const cv::Mat& last) {
+double share_kept(const cv::Mat& first, const cv::Mat& last) {
   int cells = 0, kept = 0;
   for_each_cell(first.size(), [&](cv::Point at) {
     const Cell b(last, at), a = best_match(first, at, b);
@@ -104,7 +104,7 @@ bool has_much_in_common(const cv::Mat& first, const cv::Mat& last) {
     ++cells;
     kept += a.correlation(b) > 0.75F;
   });
-  return share_of(kept, cells) >= 0.3;
+  return share_of(kept, cells);
 }
 
 Transition find_transition(const cv::Mat& first, const cv::Mat& middle, const cv::Mat& last) {

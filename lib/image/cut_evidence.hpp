@@ -9,8 +9,8 @@ namespace followspot {
 // The cells' mean correlation.
 float cell_likeness(const cv::Mat& first, const cv::Mat& last);
 
-// Whether much of the first picture is still there in the last, in place or nearly so.
-bool has_much_in_common(const cv::Mat& first, const cv::Mat& last);
+// How much of the first picture is still there in the last, in place or nearly so.
+double share_kept(const cv::Mat& first, const cv::Mat& last);
 
 enum class Transition { none, dissolve, fade, wipe };
 

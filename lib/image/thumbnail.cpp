@@ -50,6 +50,7 @@ Thumbnail::Thumbnail(const View& view) {
   cv::Scalar mean, deviation;
   cv::meanStdDev(brightness, mean, deviation);
   blank = deviation[0] < 2 || mean[0] > 235;
+  glaring = mean[0] > 190;
   const double gain = 48 / std::max(deviation[0], 1.0);
   brightness.convertTo(fine, CV_8U, gain, 128 - gain * mean[0]);
 

@@ -15,10 +15,11 @@ struct Thumbnail {
   // OpenCV puts the centre of the first pixel at 0, 0.
   Box bounds() const { return {-0.5F, -0.5F, float(fine.cols), float(fine.rows)}; }
 
-  bool blank = false;  // black, or washed out by a flash
-  cv::Mat fine;        // at a fixed brightness and contrast, so that a flash changes little
-  cv::Mat detail;      // coarser, and without the broad shading that unrelated pictures share
-  cv::Mat texture;     // the same, but smoother and in grey levels, so that it mixes as pictures do
+  bool blank = false;    // black, or washed out by a flash
+  bool glaring = false;  // so bright that much of it may be lost
+  cv::Mat fine;          // at a fixed brightness and contrast, so that a flash changes little
+  cv::Mat detail;        // coarser, and without the broad shading that unrelated pictures share
+  cv::Mat texture;       // the same, but smoother and in grey levels, so that it mixes as pictures do
 };
 
 struct Alignment {
