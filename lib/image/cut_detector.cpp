@@ -44,8 +44,9 @@ bool CutDetector::is_cut(const Thumbnail& now, const Step& step) {
       transition_left_ = *length / 2;
     }
   }
-  // What is left of a transition belongs to neither shot.
-  if (cut || transition_left_ > 0) shot_.resize(1);
+  // What is left of a transition belongs to neither shot. A quick one may have been taken for a hard cut.
+  if (cut) transition_left_ = std::max(transition_left_, 0.3);
+  if (transition_left_ > 0) shot_.resize(1);
   while (shot_.back().age > longest_transition) shot_.pop_back();
   return cut;
 }
@@ -81,18 +82,19 @@ std::optional<double> CutDetector::transition_length() const {
     // Linear interpolation would blur these two, and the middle picture would seem to have gained contrast.
     const Transition found = find_transition(first.aligned_to(middle, cv::INTER_CUBIC), middle.texture,
                                              now.aligned_to(middle, cv::INTER_CUBIC));
-    if (found == Transition::none || (found == Transition::wipe && may_be_passer_by(first))) continue;
+    if (found == Transition::none || (found == Transition::wipe && may_be_passer_by(first, middle))) continue;
     return first.age;
   }
   return std::nullopt;
 }
 
-// Someone who passes close to the lens looks like a wipe. But as they come, their motion is taken for the
-// camera's; and as they go, they uncover what was there before.
-bool CutDetector::may_be_passer_by(const Past& first) const {
+// Someone who passes close to the lens looks like a wipe. But their pace is uneven; as they come, their
+// motion is taken for the camera's; and as they go, they uncover what was there before.
+bool CutDetector::may_be_passer_by(const Past& first, const Past& middle) const {
+  if (middle.age > 0.65 * first.age) return true;
   const Box bounds = bounds_of(first.texture);
   const float pan = length(first.now_from_then(bounds.centre()) - bounds.centre()) / bounds.longer_side();
-  if (pan > 0.15 * first.age) return true;
+  if (pan > 0.1 * first.age) return true;
   const auto is_shown_now = [&](const Past& past) {
     return share_kept(past.texture, shot_.front().texture) >= 0.3;
   };

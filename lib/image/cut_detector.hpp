@@ -38,7 +38,7 @@ class CutDetector {
   bool is_hard_cut(float overall_likeness);
   // The seconds since a gradual transition began, if one ends about now.
   std::optional<double> transition_length() const;
-  bool may_be_passer_by(const Past& first) const;
+  bool may_be_passer_by(const Past& first, const Past& middle) const;
   size_t halfway_to(size_t first) const;
 
   std::deque<Past> shot_;  // its last few seconds, newest first

@@ -122,7 +122,7 @@ Transition find_transition(const cv::Mat& first, const cv::Mat& middle, const cv
     already_last += m.equals(b);
   });
   const auto share = [&](int count) { return share_of(count, cells); };
-  if (share(changed) > 0.55 && share(mixed) > 0.14) return Transition::dissolve;
+  if (share(changed) > 0.55 && share(mixed) > 0.18) return Transition::dissolve;
   if (share(faded) > 0.4) return Transition::fade;
   if (share(changed) > 0.75 && share(std::min(still_first, already_last)) > 0.22) return Transition::wipe;
   return Transition::none;
