@@ -38,6 +38,8 @@ class Source {
   virtual int first_frame_number() const { return 0; }
   // As for TrackReader.
   virtual bool lists_empty_frames() const { return false; }
+  // False spares the file a reading in search of names.
+  virtual bool may_have_names() const = 0;
 };
 
 // For formats that name neither stream nor run: each further one has its ids raised by another million.

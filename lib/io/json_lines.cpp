@@ -105,7 +105,7 @@ class JsonLinesEncoder : public Encoder {
 
 class JsonLinesSource : public Source {
  public:
-  explicit JsonLinesSource(const std::filesystem::path& path) : lines_(path) {}
+  explicit JsonLinesSource(const std::filesystem::path& path) : path_(path), lines_(path) {}
 
   std::optional<Frame> next() override {
     while (lines_.next(line_)) {
@@ -127,7 +127,16 @@ class JsonLinesSource : public Source {
   // One without times was written by hand.
   bool lists_empty_frames() const override { return timed_; }
 
+  bool may_have_names() const override {
+    LineReader lines(path_);
+    for (std::string line; lines.next(line);) {
+      if (line.find(R"("name")") != std::string::npos) return true;
+    }
+    return false;
+  }
+
  private:
+  std::filesystem::path path_;
   LineReader lines_;
   std::string line_;
   bool live_ = false, timed_ = false;

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "io/cell_text.hpp"
 #include "io/value_text.hpp"
 
 namespace followspot {
@@ -138,6 +139,7 @@ void PeopleTable::index_row(LineReader::Position position) {
   const int64_t given = id();
   highest_id_ = std::max(highest_id_, given);
   ids_from_zero_ |= given == 0;
+  has_names_ |= has(column::name);
   // Other trackers count from 0. In a file of ours it is a slip, which must not move every other id.
   if (given == 0 && is_ours())
     table_.lines().fail("id is 0, but ids start at 1; leave the cell empty for none");
@@ -147,13 +149,11 @@ void PeopleTable::index_row(LineReader::Position position) {
 }
 
 std::string PeopleTable::text(int column) const {
-  std::string value(table_.cell(places_[column]));
+  const std::string value(table_.cell(places_[column]));
   if (valid_utf8(value) != value) {
     table_.lines().fail(std::format("{} is not UTF-8 text; save the file as UTF-8", column::names()[column]));
   }
-  if (value.starts_with('\'') && column::needs_apostrophe(std::string_view(value).substr(1)))
-    value.erase(0, 1);
-  return value;
+  return from_cell(value);
 }
 
 float PeopleTable::number(int column, float low) const {

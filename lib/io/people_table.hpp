@@ -15,6 +15,7 @@ class PeopleTable : public Source {
   // A frame with one row's person.
   std::optional<Frame> next() override;
   int first_frame_number() const override { return mot_; }
+  bool may_have_names() const override { return has_names_; }
 
   // The numbers after that row's score. In MOTChallenge's ground truth they are class and visibility.
   std::vector<double> extras() const;
@@ -49,7 +50,7 @@ class PeopleTable : public Source {
   std::vector<std::array<int, 3>> extra_places_;  // of the layout's extra joints
   bool mot_ = true;                               // frames count from 1
   int64_t highest_id_ = -1;                       // as the file has it; -1 if it holds detections
-  bool ids_from_zero_ = false;
+  bool ids_from_zero_ = false, has_names_ = false;
   std::map<std::string, size_t> streams_;
   std::vector<Row> rows_;
   size_t next_row_ = 0;

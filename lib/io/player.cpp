@@ -27,8 +27,9 @@ bool has_real_time(const Frame& frame) {
 
 }  // namespace
 
-Player::Player(std::filesystem::path path) : path_(std::move(path)) {
-  rewind();
+Player::Player(const std::filesystem::path& path)
+    : reader_(path, {.several_streams = true, .fill_in = false}) {
+  start();
   if (after_.empty()) return;
   first_ = after_.front().stamp;
   advance();  // for the step
@@ -36,8 +37,12 @@ Player::Player(std::filesystem::path path) : path_(std::move(path)) {
 }
 
 void Player::rewind() {
-  reader_.emplace(path_, ReadOptions{.several_streams = true, .fill_in = false});
-  ahead_ = reader_->next();
+  reader_.rewind();
+  start();
+}
+
+void Player::start() {
+  ahead_ = reader_.next();
   timed_ = ahead_ && has_real_time(*ahead_);
   after_.clear();
   advance();
@@ -46,7 +51,7 @@ void Player::rewind() {
 void Player::advance() {
   before_ = std::exchange(after_, {});
   before_given_ = false;
-  for (; ahead_ && (after_.empty() || ahead_->stamp.number == number_of(after_)); ahead_ = reader_->next())
+  for (; ahead_ && (after_.empty() || ahead_->stamp.number == number_of(after_)); ahead_ = reader_.next())
     after_.push_back(std::move(*ahead_));
   if (const Record& current = before_.empty() ? after_ : before_; !current.empty()) {
     blank_.stream = current.front().stream;
@@ -120,7 +125,7 @@ Player::Record Player::by_time(const VideoPosition& position) {
 Player::Record Player::between(Time time, Time duration) const {
   const Time since = std::max<Time>(time - time_of(before_), 0s);
   const bool bridged = !after_.empty() && time_of(after_) - time_of(before_) <= longest_gap &&
-                       (reader_->lists_empty_frames() || number_of(after_) == number_of(before_) + 1);
+                       (reader_.lists_empty_frames() || number_of(after_) == number_of(before_) + 1);
   // Otherwise a frame lasts until the file's next would have come.
   if (!bridged && since >= std::min(step_, longest_gap) - duration / 2) return {};
   const auto share = bridged ? float(to_seconds(since) / to_seconds(time_of(after_) - time_of(before_))) : 0;
@@ -152,7 +157,7 @@ std::string Player::length_mismatch() {
   const Time end = origin_.value_or(0s) + last_.elapsed, slack = 2 * std::max(step_, last_.duration);
   while (by_time && timed_ && !after_.empty() && time_of(after_) <= end + slack) advance();
   if (!after_.empty()) return "goes on after the video's last frame";
-  if (before_.empty() || !reader_->lists_empty_frames()) return {};
+  if (before_.empty() || !reader_.lists_empty_frames()) return {};
   const double missing = by_time ? to_seconds(end - time_of(before_))
                                  : to_seconds(last_.duration) * double(last_.number - number_of(before_));
   if (missing <= to_seconds(slack)) return {};

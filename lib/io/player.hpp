@@ -9,7 +9,7 @@ namespace followspot {
 // by number. Going forward is fast; going back reads the file again.
 class Player {
  public:
-  explicit Player(std::filesystem::path path);
+  explicit Player(const std::filesystem::path& path);
 
   bool is_empty() const { return !first_; }
 
@@ -23,6 +23,7 @@ class Player {
   // The frames that share a number, one for each stream. Empty before the file's start and after its end.
   using Record = std::vector<Frame>;
 
+  void start();
   void rewind();
   void advance();
   bool align(const VideoPosition& position);
@@ -30,8 +31,7 @@ class Player {
   Record by_time(const VideoPosition& position);
   Record between(Time time, Time duration) const;
 
-  std::filesystem::path path_;
-  std::optional<TrackReader> reader_;
+  TrackReader reader_;
   std::optional<Frame> ahead_;  // follows after_
   Record before_, after_;
   Frame blank_;

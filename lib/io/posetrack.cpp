@@ -44,6 +44,7 @@ class PoseTrackSource : public Source {
   }
 
   bool lists_empty_frames() const override { return reader_.lists_images(); }
+  bool may_have_names() const override { return reader_.has_names(); }
 
  private:
   PoseTrackReader reader_;

@@ -103,6 +103,7 @@ class PoseTrackReader::Indexer {
       reader_.entries_.push_back({as_whole(field(value, "image_id"), "image_id", 0, max_id), offset_,
                                   whole_or(value, "category_id", -1, 0, max_id)});
       note_person(whole_or(value, "track_id", -1, -1, max_id), list_or_empty(value, "bbox_head"), false);
+      reader_.has_names_ |= value.contains("name");
     }
     if (section_ == "poses") {
       poses_.push_back({as_whole(field(value, "frame"), "frame", 1, max_frame_number) - 1, offset_});

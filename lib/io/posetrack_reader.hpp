@@ -23,6 +23,7 @@ class PoseTrackReader {
   std::vector<PoseTrackVideo::Annotation> people(int64_t frame);
 
   bool has_ids() const { return has_ids_; }
+  bool has_names() const { return has_names_; }
   bool has_head_boxes() const { return has_head_boxes_; }
   // False where the frames are only those that have people.
   bool lists_images() const { return lists_images_; }
@@ -44,7 +45,7 @@ class PoseTrackReader {
   std::vector<Entry> entries_;             // by frame
   std::map<int64_t, JointSlots> layouts_;  // by category, and under -1 for annotations that name none
   bool named_joints_ = false, coco_ = false, lists_images_ = false;
-  bool has_ids_ = false, ids_from_zero_ = false, has_head_boxes_ = false;
+  bool has_ids_ = false, ids_from_zero_ = false, has_names_ = false, has_head_boxes_ = false;
 };
 
 }  // namespace followspot

@@ -73,11 +73,43 @@ const std::filesystem::path& TrackWriter::path() const { return file_->path(); }
 TrackReader::TrackReader(const std::filesystem::path& path, ReadOptions options)
     : path_(path), options_(options), source_(format_of(path).source(path)) {
   if (!(options.rate >= 0.001 && options.rate <= 1e6)) throw Error("a frame rate cannot be {}", options.rate);
-  advance();
-  if (ahead_ && ahead_->stamp.number > max_frames) last_.number = ahead_->stamp.number - 1;
+  start();
+  if (source_->may_have_names()) find_first_names();
 }
 
 TrackReader::~TrackReader() = default;
+
+void TrackReader::start() {
+  ahead_.reset();
+  advance();
+  last_ = {.number = ahead_ && ahead_->stamp.number > max_frames ? ahead_->stamp.number - 1 : -1};
+  latest_names_ = first_names_;
+}
+
+void TrackReader::rewind() {
+  source_ = format_of(path_).source(path_);
+  start();
+}
+
+void TrackReader::find_first_names() {
+  for (; ahead_; advance()) {
+    for (const Person& person : ahead_->people) {
+      if (person.id != 0 && !person.name.empty())
+        first_names_.try_emplace({ahead_->stream, ahead_->run, person.id}, person.name);
+    }
+  }
+  rewind();
+}
+
+void TrackReader::complete_names(Frame& frame) {
+  if (latest_names_.empty()) return;
+  for (Person& person : frame.people) {
+    const auto found = latest_names_.find({frame.stream, frame.run, person.id});
+    if (found == latest_names_.end()) continue;
+    if (!person.name.empty()) found->second = person.name;
+    person.name = found->second;
+  }
+}
 
 void TrackReader::advance() {
   std::optional<Frame> piece = source_->next();
@@ -130,6 +162,7 @@ Frame TrackReader::gather() {
     throw Error("{}: frame {} holds id {} twice", path_.string(),
                 frame.stamp.number + source_->first_frame_number(), id);
   }
+  complete_names(frame);
   return frame;
 }
 

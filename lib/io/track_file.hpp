@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "core/frame.hpp"
@@ -64,7 +66,8 @@ struct ReadOptions {
 
 // Gives every frame from number 0 to the last that the file mentions, validated, and empty ones too. Only a
 // file that begins past `max_frames`, as a piece of a long recording may, starts at its own first frame.
-// Frames of a file with ids have a `run`.
+// Frames of a file with ids have a `run`. A name on one row names that id from the start, and until a row
+// gives it another.
 class TrackReader {
  public:
   explicit TrackReader(const std::filesystem::path& path, ReadOptions options = {});
@@ -73,10 +76,18 @@ class TrackReader {
   TrackReader& operator=(const TrackReader&) = delete;
 
   std::optional<Frame> next();
+  // Goes back to the first frame.
+  void rewind();
   // Whether a frame that the file leaves out is one that it knows nothing of, and not one without people.
   bool lists_empty_frames() const;
 
  private:
+  using Names =
+      std::map<std::tuple<std::string, std::string, uint64_t>, std::string>;  // by stream, run and id
+
+  void start();
+  void find_first_names();
+  void complete_names(Frame& frame);
   void advance();
   Frame empty_frame() const;
   Frame gather();
@@ -86,6 +97,7 @@ class TrackReader {
   std::unique_ptr<Source> source_;
   std::optional<Frame> ahead_;  // the next piece of the file
   Stamp last_{.number = -1};    // of the frame that was given last
+  Names first_names_, latest_names_;
 };
 
 std::vector<Frame> read_tracks(const std::filesystem::path& path, ReadOptions options = {});

@@ -80,6 +80,34 @@ TEST_P(EachFormat, GivesBackWhatWasWritten) {
   }
 }
 
+TEST_P(EachFormat, ANameHoldsFromTheStartUntilTheNext) {
+  std::vector<Frame> frames = tracked_scene(1, 0.2);
+  frames[2].people[0].name = "Ann";
+  frames[4].people[0].name = "Bo";
+  write_all(path_, frames);
+  TrackReader reader(path_);
+  for (int round = 0; round < 2; ++round, reader.rewind()) {
+    std::string names;
+    while (const std::optional<Frame> frame = reader.next())
+      names += frame->people[0].name + frame->people[1].name;
+    EXPECT_EQ(names, GetParam() == "txt" ? "" : "AnnAnnAnnAnnBoBo");
+  }
+}
+
+TEST(TrackReader, ANameKeepsToItsStreamAndRun) {
+  const std::vector<Frame> frames =
+      read_tracks(ScratchFolder().write("a.csv",
+                                        "stream,run,frame,id,name,x,y,width,height\n"
+                                        "a,r,1,1,Ann,0,0,5,5\n"
+                                        "a,r,0,1,,0,0,5,5\n"
+                                        "b,r,1,1,,0,0,5,5\n"
+                                        "a,s,2,1,,0,0,5,5\n"),
+                  {.several_streams = true});
+  std::vector<std::string> names;
+  for (const Frame& frame : frames) names.push_back(frame.people.at(0).name);
+  EXPECT_THAT(names, ElementsAre("Ann", "Ann", "", ""));
+}
+
 TEST_P(EachFormat, ReadsAfterEveryFrame) {
   TrackWriter writer(path_, WriteMode::growing);
   EXPECT_TRUE(read_tracks(path_).empty());
