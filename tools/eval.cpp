@@ -16,7 +16,7 @@ using Json = nlohmann::ordered_json;
 
 struct Options {
   std::string truth, results;
-  bool json = false;
+  bool json = false, together = false;
 };
 
 Json figures(const BoxScores& scores) {
@@ -99,6 +99,7 @@ void print_table(const std::string& title, const Json& report, std::initializer_
   std::cout << '\n';
   for (const auto& entry : sequences.items()) print_row(entry.key(), entry.value());
   if (sequences.size() > 1) print_row("combined", report["combined"]);
+  if (report.contains("together")) print_row("together", report["together"]);
 }
 
 void mention(const std::vector<std::string>& names, std::string_view what) {
@@ -110,11 +111,12 @@ void mention(const std::vector<std::string>& names, std::string_view what) {
 }
 
 void run(const Options& options) {
-  const Evaluation evaluation = evaluate(options.truth, options.results);
-  const Json all = {{"boxes", report(evaluation.boxes)},
-                    {"keypoints", report(evaluation.keypoints)},
-                    {"without_results", evaluation.without_results},
-                    {"without_truth", evaluation.without_truth}};
+  const Evaluation evaluation = evaluate(options.truth, options.results, options.together);
+  Json all = {{"boxes", report(evaluation.boxes)},
+              {"keypoints", report(evaluation.keypoints)},
+              {"without_results", evaluation.without_results},
+              {"without_truth", evaluation.without_truth}};
+  if (evaluation.together) all["boxes"]["together"] = figures(*evaluation.together);
   if (options.json) {
     std::cout << all.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
   } else {
@@ -142,6 +144,8 @@ void add_eval_command(CLI::App& app) {
       ->add_option("RESULTS", options->results, "A track file, or a folder of them named after the sequences")
       ->type_name("PATH")
       ->required();
+  command->add_flag("--together", options->together,
+                    "Also score the sequences as cameras on one place, which share their ids");
   command->add_flag("--json", options->json, "Print every figure as JSON");
   command->callback([options] { run(*options); });
 }

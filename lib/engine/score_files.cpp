@@ -38,7 +38,7 @@ const fs::path& only_path(const PathsByName& paths, const std::string& name) {
 }
 
 // Reads both files frame by frame, so that a long sequence needs little memory.
-BoxScores score_box_files(const fs::path& truth, const fs::path& results) {
+void add_files(BoxScorer& scorer, const fs::path& truth, const fs::path& results) {
   TrackReader reader(results, {.fill_in = false});
   std::optional<Frame> result = reader.next();
   bool people = false, tracked = false;
@@ -48,7 +48,7 @@ BoxScores score_box_files(const fs::path& truth, const fs::path& results) {
     return *std::exchange(result, reader.next());
   };
 
-  BoxScorer scorer(sequence_name(truth));
+  scorer.continue_with(sequence_name(truth));
   const Sequence sequence = read_labels(truth, [&](const Labels& labels) {
     const bool found = result && result->stamp.number == scorer.next_frame();
     scorer.add(labels, found ? take().people : std::vector<Person>());
@@ -57,6 +57,11 @@ BoxScores score_box_files(const fs::path& truth, const fs::path& results) {
   while (result) scorer.add_late(take(), sequence.open_ended);
   if (people && !tracked)
     throw Error("{} has detections but no ids; `followspot track` gives them ids", results.string());
+}
+
+BoxScores score_box_files(const fs::path& truth, const fs::path& results) {
+  BoxScorer scorer(sequence_name(truth));
+  add_files(scorer, truth, results);
   return scorer.scores();
 }
 
@@ -88,10 +93,13 @@ void score(const std::string& name, const fs::path& truth, const fs::path& resul
 
 }  // namespace
 
-Evaluation evaluate(const fs::path& truth, const fs::path& results) {
+Evaluation evaluate(const fs::path& truth, const fs::path& results, bool together) {
   PathsByName sequences;
   for (const fs::path& path : find_sequences(truth)) sequences.emplace(sequence_name(path), path);
   const PathsByName files = find_results(results);
+
+  if (together && (sequences.size() < 2 || !fs::is_directory(results)))
+    throw Error("to score cameras together, the truth and the results must be folders that hold several");
 
   Evaluation evaluation;
   if (sequences.size() == 1 && !fs::is_directory(results)) {
@@ -111,6 +119,14 @@ Evaluation evaluate(const fs::path& truth, const fs::path& results) {
   if (evaluation.boxes.empty() && evaluation.keypoints.empty()) {
     throw Error("{} has no track file that is named after a sequence, such as {}.txt", results.string(),
                 sequences.begin()->first);
+  }
+  if (together) {
+    if (!evaluation.keypoints.empty())
+      throw Error("only boxes can be scored together, not PoseTrack's joints");
+    BoxScorer scorer(sequence_name(truth));
+    for (const auto& [name, alone] : evaluation.boxes)
+      add_files(scorer, only_path(sequences, name), only_path(files, name));
+    evaluation.together = scorer.scores();
   }
   return evaluation;
 }

@@ -69,6 +69,11 @@ void BoxScorer::add_late(const Frame& results, bool open_ended) {
   add({}, results.people);
 }
 
+void BoxScorer::continue_with(std::string name) {
+  name_ = std::move(name);
+  next_frame_ = 0;
+}
+
 BoxScores BoxScorer::scores() const {
   return {count_hota(comparison_, HotaMatching::aligned), count_clear(comparison_, match_iou),
           count_identity(comparison_, match_iou)};

@@ -34,6 +34,9 @@ class BoxScorer {
   // For the results that follow the last frame of the truth.
   void add_late(const Frame& results, bool open_ended);
 
+  // Goes on with another camera's sequence, in which ids mean the same people.
+  void continue_with(std::string name);
+
   int64_t next_frame() const { return next_frame_; }
   bool has_truth() const { return comparison_.truth.total() > 0; }
   BoxScores scores() const;

@@ -36,6 +36,19 @@ TEST_F(Eval, PrintsEachSequenceAndSaysWhatItLeftOut) {
   EXPECT_THAT(outcome.err, HasSubstr("lack of results: c"));
 }
 
+TEST_F(Eval, ScoresCamerasAsOne) {
+  const auto together = [&](const std::string& results) {
+    return execute({"followspot", "eval", "--together", "--truth", folder_ / "truth", folder_ / results});
+  };
+  folder_.write("out/a.txt", "1,1,0,0,9,9\n2,1,0,0,9,9\n");
+  EXPECT_THAT(
+      together("out").out,
+      ContainsRegex("\ncombined +100.00.*\ntogether +70.71 100.00 +50.00 100.00 +75.00 100.00 +50.00 +1 "));
+  folder_.write("out/a.txt", "1,7,0,0,9,9\n2,7,0,0,9,9\n");
+  EXPECT_THAT(together("out").out, ContainsRegex("\ntogether( +100.00){7} +0 "));
+  EXPECT_THAT(together("out/a.txt").err, HasSubstr("must be folders"));
+}
+
 TEST_F(Eval, ScoresAnyOneFileAgainstOneSequence) {
   const Outcome outcome =
       execute({"followspot", "eval", "--json", "--truth", folder_ / "out/b.csv", folder_ / "out/a.txt"});
