@@ -33,12 +33,13 @@ class Webhook : public Receiver {
     const auto headers = headers_for(json);
     set(CURLOPT_HTTPHEADER, headers.get());
     set(CURLOPT_POSTFIELDS, json.c_str());
-    // libcurl's more detailed messages may quote the URL.
-    if (const CURLcode result = perform(stop); result != CURLE_OK)
-      throw Error("cannot send to the webhook at {}: {}", endpoint_.shown, curl_easy_strerror(result));
+    const CURLcode result = perform(stop);
     long status = 0;
     curl_easy_getinfo(curl_.get(), CURLINFO_RESPONSE_CODE, &status);
-    if (status / 100 != 2) throw Error("the webhook at {} answers with status {}", endpoint_.shown, status);
+    if (status / 100 == 2) return;  // even if the rest of the answer was cut short
+    if (status >= 300) throw Error("the webhook at {} answers with status {}", endpoint_.shown, status);
+    // libcurl's more detailed messages may quote the URL.
+    throw Error("cannot send to the webhook at {}: {}", endpoint_.shown, curl_easy_strerror(result));
   }
 
   void close() override { multi_.reset(); }

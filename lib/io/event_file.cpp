@@ -125,10 +125,12 @@ class EventTable {
   }
 
   void read(const std::function<void(Event)>& visit) {
-    while (table_.next()) {
+    for (bool live = false; table_.next(); live = !cell(utc).empty()) {
       if (lower_case(cell(type)) == "type" && read_header()) continue;  // files were joined
-      if (table_.lines().unterminated() && table_.size() <= places_[direction])
+      if (table_.lines().unterminated() && table_.size() <= std::ranges::max(places_)) {
+        if (live) break;  // by a power cut
         table_.lines().fail("the file ends in the middle of a row");
+      }
       if (std::optional<Event> event = parse_row()) visit(std::move(*event));
     }
   }

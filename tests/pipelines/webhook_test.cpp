@@ -119,6 +119,16 @@ TEST_F(Webhook, ARefusedEventIsSentAgainBeforeAnyOther) {
             std::format("the webhook at http://127.0.0.1:{} answers with status 503", port_));
 }
 
+TEST_F(Webhook, AReceiverThatHasGoneConfirmsNoMore) {
+  std::optional<Hook> hook(std::in_place, port_);
+  const Harness harness(sending(), caps);
+  walk(harness, {80});
+  ASSERT_TRUE(eventually([&] { return hook->requests().size() == 1; }));
+  hook.reset();
+  harness.push(gst_event_new_eos());
+  EXPECT_THAT(harness.warning(), HasSubstr("cannot send to the webhook"));
+}
+
 TEST_F(Webhook, EventsForADeadReceiverWaitForTheNextRun) {
   {
     const Harness harness(sending(), caps);

@@ -138,6 +138,17 @@ TEST(EventFile, ATableMayBeSavedByASpreadsheet) {
   EXPECT_EQ(events_in(path), std::vector{event_json(crossing)});
 }
 
+TEST(EventFile, OnlyALiveRecordingMayEndInTheMiddleOfALine) {
+  const ScratchFolder folder;
+  Event live = crossing;
+  live.stamp.utc = parse_utc("2027-01-02T09:30:00Z");
+  EXPECT_EQ(events_in(folder.write("a.jsonl", event_json(live) + "\n{\"ver")).size(), 1U);
+  EXPECT_EQ(events_in(folder.write("a.csv", event_csv_header() + event_csv_row(live) + "1,cr")).size(), 1U);
+  EXPECT_ERROR(events_in(folder.write("a.jsonl", event_json(crossing) + "\n{\"ver")), "line 2");
+  EXPECT_ERROR(events_in(folder.write("a.csv", event_csv_header() + event_csv_row(crossing) + "1,cr")),
+               "line 3");
+}
+
 TEST(EventFile, ErrorsNameTheLine) {
   const ScratchFolder folder;
   EXPECT_ERROR(events_in(folder.write("a.jsonl", "\n{\"frame\":0,\"people\":[]}\n")),
