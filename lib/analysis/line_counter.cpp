@@ -23,7 +23,7 @@ void LineCounter::step(const Path& path, std::vector<Event>& events) {
     report(path, crossings + (approach ? approach.mapped().net_crossings : 0), events);
     return;
   }
-  Approach& approach = approaches_.try_emplace(path.number, is_clear(path.before)).first->second;
+  Approach& approach = approaches_.try_emplace(path.number, Approach{is_clear(path.before)}).first->second;
   approach.net_crossings += crossings;
   if (crossings != 0) approach.last_crossed = path.now.time;
   if (approach.net_crossings != 0 && path.now.time - approach.last_crossed >= seconds_to_settle &&

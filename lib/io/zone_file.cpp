@@ -114,6 +114,7 @@ void append_entries(std::string& text, std::string_view key, const auto& entries
       if (entry.dwell > 0) text += std::format(", \"dwell\": {}", entry.dwell);
     }
     std::vector<std::string> points;
+    points.reserve(entry.points.size());
     for (const Point point : entry.points) points.push_back(std::format("[{}, {}]", point.x, point.y));
     text += std::format(", \"points\": [{}]}}", joined(points));
   }
@@ -161,7 +162,7 @@ void write_zones(const std::filesystem::path& path, const ZoneSet& set) {
 WatchedZones::WatchedZones(std::filesystem::path path) : path_(std::move(path)) {}
 
 WatchedZones::Version WatchedZones::version() const {
-  struct stat status {};
+  struct stat status{};
   if (stat(path_.c_str(), &status) != 0) return {};
   return {status.st_ino, status.st_size, status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec};
 }
