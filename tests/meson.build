@@ -70,6 +70,7 @@ foreach name, needs : {
   'lib/tracking/tracking': [engine_dep],
 
   'training/networks': [training_dep, cuda_check_dep],
+  'web/desk': [web_dep],
   'web/server': [web_dep],
 
   'gst/elements/files': [io_dep],
@@ -81,7 +82,8 @@ foreach name, needs : {
   'gst/elements/posehide': [],
   'gst/elements/poseoverlay': [],
   'gst/elements/poseserver': [io_dep, gio_dep],
-  'gst/elements/poseserver_pages': [gio_dep, json_dep],
+  'gst/elements/poseserver_watching': [gio_dep, io_dep, json_dep],
+  'gst/elements/poseserver_pages': [gio_dep, json_dep, pangocairo_dep],
   'gst/elements/posezones': [rig_dep],
   'gst/elements/skeletontrack': [],
   'gst/job/faststart': [job_dep],

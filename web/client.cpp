@@ -3,8 +3,10 @@
 namespace followspot {
 namespace {
 
-// A program may want every line, and catch up. A page wants only the latest picture.
-constexpr size_t tracks_backlog_bytes = 4 << 20;
+// A program may want every line, and catch up. A page wants only the latest picture, but of each camera.
+size_t backlog_bytes(Feed feed) {
+  return feed == Feed::tracks ? 4 << 20 : feed == Feed::pictures ? 1 << 20 : 0;
+}
 
 constexpr size_t max_frame_header_bytes = 14;
 
@@ -16,7 +18,7 @@ Client::Client(SoupWebsocketConnection* connection, MeteredStream stream, Subscr
       stream_(std::move(stream)),
       subscription_(std::move(subscription)),
       service_(service),
-      backlog_(subscription_.feed == Feed::tracks ? tracks_backlog_bytes : 0) {
+      backlog_(backlog_bytes(subscription_.feed)) {
   soup_websocket_connection_set_max_incoming_payload_size(connection, max_command_bytes);
   // The answers keep a quiet client's socket from timing out.
   soup_websocket_connection_set_keepalive_interval(connection,
@@ -47,10 +49,9 @@ bool Client::serve() {
   while (!backlog_.empty() && can_write()) {
     const auto text = backlog_.pop().text;
     const auto bytes = adopt(g_bytes_new_static(text->data(), text->size()));  // it is copied
+    const bool has_jpeg = subscription_.feed == Feed::preview || subscription_.feed == Feed::pictures;
     soup_websocket_connection_send_message(
-        connection_.get(),
-        subscription_.feed == Feed::preview ? SOUP_WEBSOCKET_DATA_BINARY : SOUP_WEBSOCKET_DATA_TEXT,
-        bytes.get());
+        connection_.get(), has_jpeg ? SOUP_WEBSOCKET_DATA_BINARY : SOUP_WEBSOCKET_DATA_TEXT, bytes.get());
   }
   return backlog_.empty() || !is_open();
 }

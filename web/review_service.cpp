@@ -5,14 +5,12 @@
 #include "core/owned.hpp"
 #include "core/text.hpp"
 #include "io/codec.hpp"
-#include "io/json.hpp"
+#include "web/json_response.hpp"
 
 namespace followspot {
 namespace {
 
 constexpr size_t duplicates_shown = 3, max_asked = 500;
-
-Response response_of(const Json& json) { return {json.dump(-1, ' ', false, Json::error_handler_t::replace)}; }
 
 uint64_t id_in(const Json& object, const char* name) {
   return as_whole(field(object, name), name, 1, max_id);
@@ -111,11 +109,12 @@ uint64_t correct(Review& review, const Json& edit) {
 
 Service review_service(Review& review) {
   const auto post = [](auto answer) {
-    return Call{Call::write,
-                [answer](const Request& request) { return response_of(answer(Json::parse(request.body))); }};
+    return Call{Call::write, [answer](const Request& request) {
+                  return json_response(answer(Json::parse(request.body)));
+                }};
   };
   Service service{.pages = {{"/", "review.html"}}};
-  service.calls["/ids"] = {Call::read, [&](const Request&) { return response_of(ids_json(review)); }};
+  service.calls["/ids"] = {Call::read, [&](const Request&) { return json_response(ids_json(review)); }};
   service.calls["/news"] = post([&](const Json& asked) { return news(review, asked); });
   service.calls["/between"] = post([&](const Json& asked) {
     return sightings_json(

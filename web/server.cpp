@@ -1,97 +1,84 @@
 #include "web/server.hpp"
 
-#include <format>
-#include <future>
-
-#include "io/json_lines.hpp"
-#include "render/colour.hpp"
-#include "web/choices.hpp"
+#include "core/error.hpp"
+#include "web/desk/commands.hpp"
+#include "web/graphics_json.hpp"
+#include "web/watching.hpp"
 
 namespace followspot {
 namespace {
 
-using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
+// Each overlay page may have a style of its own, so each has its own Overlay.
+std::function<std::string(const Message&)> graphics_renderer(const Style& style) {
+  return [style, overlay = std::shared_ptr<Overlay>()](const Message& message) mutable {
+    if (!overlay) overlay = std::make_shared<Overlay>(style);
+    const Frame& first = message.frames->front();
+    const std::string graphics =
+        graphics_json(overlay->lay_out(*message.frames, first.stamp.time, style), first);
+    const Time age = first.stamp.utc ? std::chrono::system_clock::now() - *first.stamp.utc : Time(0);
+    return std::format(R"({{"age":{:.1f},"graphics":{}}})", 1000 * to_seconds(age), graphics);
+  };
+}
 
-constexpr auto preview_interval = 60ms;  // every other frame at 25 or 30 a second
+Service service_of(Server& server, const char* first_page) {
+  const auto camera_of = [&](const Request& request) {
+    return server.cameras.camera(request.parameter("camera")).name;
+  };
+  const auto style_of = [&](const Request& request) { return server.options.style_of(request.query); };
+  Service service{.pages = {{"/", first_page},
+                            {"/operator", "operator.html"},
+                            {"/overlay", "overlay.html"},
+                            {"/watch", "watch.html"}},
+                  .obey = [&](std::string_view command) { obey(server.desk, command); }};
+  service.feeds["/tracks"] = [](const Request& request) {
+    return Subscription{Feed::tracks, request.parameter("camera")};
+  };
+  service.feeds["/pictures"] = [](const Request&) { return Subscription{Feed::pictures}; };
+  service.feeds["/preview"] = [=](const Request& request) {
+    return Subscription{Feed::preview, camera_of(request)};
+  };
+  service.feeds["/graphics"] = [=](const Request& request) {
+    return Subscription{Feed::graphics, camera_of(request), graphics_renderer(style_of(request))};
+  };
+  // The machine that shows a page may not have the font that the key is drawn with.
+  service.calls["/font"] = {Call::read, [=](const Request& request) {
+                              Typesetter typesetter;
+                              typesetter.set_font(style_of(request).font);
+                              return Response{typesetter.font_file(), "font/sfnt"};
+                            }};
+  add_desk_calls(service, server.desk);
+  add_watching_calls(service, server.cameras);
+  return service;
+}
 
 }  // namespace
 
-struct Server::State {
-  explicit State(const ServerOptions& options) : http(options, service()) {}
+Server::Server(const PoseServerOptions& options, const char* first_page)
+    : options(options), desk(options), http(options, service_of(*this, first_page)) {}
 
-  Service service() {
-    const auto all = [](Feed feed) { return [feed](const Request&) { return Subscription{feed}; }; };
-    return {.pages = {{"/", "operator.html"}, {"/operator", "operator.html"}, {"/overlay", "overlay.html"}},
-            .feeds = {{"/tracks", all(Feed::tracks)},
-                      {"/graphics", all(Feed::graphics)},
-                      {"/preview", all(Feed::preview)}},
-            .obey = [this](std::string_view command) { choices.obey(command); }};
-  }
-
-  bool is_wanted(Feed feed) const { return http.is_wanted(feed, ""); }
-  void post(Feed feed, std::string text) {
-    http.post({feed, std::make_shared<std::string>(std::move(text))});
-  }
-
-  std::string with_colours(std::span<const Frame> frames, const std::string& lines, float aspect) {
-    std::string colours;
-    for (int tile = 0; tile < std::ssize(frames); ++tile) {
-      colours += tile == 0 ? "[" : ",[";
-      for (const Person& person : frames[tile].people) {
-        colours += std::format(R"({}"#{:06x}")", colours.back() == '[' ? "" : ",",
-                               palette.argb_of(person.id, person.name, tile) & 0xFFFFFF);
-      }
-      colours += ']';
-    }
-    return std::format(R"({{"aspect":{},"colours":[{}],"frames":[{}]}})", aspect, colours, lines);
-  }
-
-  Choices choices;
-
-  // These two belong to the thread that publishes.
-  Palette palette;
-  Clock::time_point last_picture;
-
-  // Last, so that they end before what they use.
-  HttpServer http;
-  std::future<void> encoding;
-};
-
-Server::Server(const ServerOptions& options) : state_(std::make_unique<State>(options)) {}
-Server::~Server() = default;
-
-int Server::port() const { return state_->http.port(); }
-std::string Server::url() const { return state_->http.url(); }
-
-void Server::apply_choices(Frame& frame) { state_->choices.apply(frame); }
-
-bool Server::wants_picture() const {
-  const bool busy = state_->encoding.valid() && state_->encoding.wait_for(0s) != std::future_status::ready;
-  return state_->http.is_wanted(Feed::preview, "") && !busy &&
-         Clock::now() - state_->last_picture >= preview_interval;
+std::shared_ptr<Server> Server::alone(const PoseServerOptions& options) {
+  return std::make_shared<Server>(options, "operator.html");
 }
 
-void Server::publish(std::span<const Frame> frames, float aspect, std::function<std::string()> make_jpeg) {
-  State& state = *state_;
-  if (!state.is_wanted(Feed::tracks) && !state.is_wanted(Feed::graphics) && !make_jpeg) return;
-  std::string lines;
-  for (const Frame& frame : frames) {
-    std::string line;
-    append_json(line, frame);
-    lines += (lines.empty() ? "" : ",") + line;
-    if (state.is_wanted(Feed::tracks)) state.post(Feed::tracks, std::move(line));
-  }
-  if (!state.is_wanted(Feed::graphics) && !make_jpeg) return;
+std::shared_ptr<Server> Server::shared(const PoseServerOptions& options) {
+  // A server is also destroyed under the lock, so that its port is free by the time that it is missed.
+  static std::mutex mutex;
+  static std::map<std::pair<std::string, int>, std::shared_ptr<Server>> servers;
 
-  const std::string graphics = state.with_colours(frames, lines, aspect);
-  if (state.is_wanted(Feed::graphics)) state.post(Feed::graphics, graphics);
-  if (!make_jpeg) return;
-  // A picture travels with its own tracks, so that a click lands on the person who is seen.
-  state.last_picture = Clock::now();
-  state.encoding = std::async(std::launch::async, [&state, graphics, make = std::move(make_jpeg)] {
-    state.post(Feed::preview, graphics + '\n' + make());
-  });
+  std::unique_lock lock(mutex);
+  const std::pair key(options.address, options.port);
+  if (!servers.contains(key)) servers.emplace(key, std::make_shared<Server>(options, "watch.html"));
+  std::shared_ptr<Server> held = servers.at(key);
+  if (held->options != options)
+    throw Error("the cameras on port {} share a server, so all their other properties must be the same",
+                options.port);
+  lock.unlock();
+  Server* server = held.get();
+  return {server, [key, held = std::move(held)](Server*) mutable {
+            const std::scoped_lock lock(mutex);
+            held.reset();
+            if (servers.at(key).use_count() == 1) servers.erase(key);
+          }};
 }
 
 }  // namespace followspot

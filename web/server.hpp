@@ -1,40 +1,32 @@
 #pragma once
 
-#include <functional>
-#include <span>
-
-#include "core/frame.hpp"
+#include "render/style.hpp"
+#include "web/cameras.hpp"
+#include "web/desk/stored_desk.hpp"
 #include "web/http_server.hpp"
 
 namespace followspot {
 
-// Serves tracks and pages from a thread of its own. Its functions are for one other thread, and never wait
-// for a client.
-class Server {
- public:
-  // Throws if it may not or cannot listen.
-  explicit Server(const ServerOptions& options);
-  ~Server();
-  Server(const Server&) = delete;
-  Server& operator=(const Server&) = delete;
+struct PoseServerOptions : ServerOptions, DeskOptions {
+  // Reads an overlay page's query. Throws for a bad value.
+  Style (*style_of)(const std::map<std::string, std::string>& query) = nullptr;
 
-  int port() const;
-  // Of the operator's page, without the token.
-  std::string url() const;
+  bool operator==(const PoseServerOptions&) const = default;
+};
 
-  // Writes the operators' picks and names into a frame.
-  void apply_choices(Frame& frame);
+// All that stands behind one port of poseserver: the pages, the desk and the cameras.
+struct Server {
+  // Both throw if it may not or cannot listen, or cannot use its files.
+  static std::shared_ptr<Server> alone(const PoseServerOptions& options);
+  // The process's one for this address and port. It lasts while anyone holds it.
+  static std::shared_ptr<Server> shared(const PoseServerOptions& options);
 
-  // Whether an operator is watching, and is due a new picture.
-  bool wants_picture() const;
+  Server(const PoseServerOptions& options, const char* first_page);
 
-  // Sends one picture's frames, which are upright and whose pixels are `aspect` times as wide as high. Give
-  // `make_jpeg` only when a picture is wanted. It runs on another thread.
-  void publish(std::span<const Frame> frames, float aspect, std::function<std::string()> make_jpeg = {});
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
+  const PoseServerOptions options;
+  StoredDesk desk;
+  Cameras cameras;
+  HttpServer http;  // last, so that it ends before what it uses
 };
 
 }  // namespace followspot

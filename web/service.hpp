@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "web/backlog.hpp"
@@ -53,6 +54,9 @@ struct Service {
   // Takes what clients send on a WebSocket.
   std::function<void(std::string_view command)> obey;
 };
+
+// A value in a query that is on or off. One without a value is on.
+std::optional<bool> parse_switch(std::string_view text);
 
 // {"error":"..."}
 std::string error_json(const std::exception& error);

@@ -2,12 +2,15 @@
 //
 //   gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! posedetect ! reidembed ! gatedtrack
 //     ! poseoverlay names="1=Anna" pick=Anna ! videoconvert ! autovideosink
+#include "core/error.hpp"
 #include "elements/elements.hpp"
 #include "elements/overlay/outputs.hpp"
+#include "elements/overlay/style.hpp"
 #include "render/names_and_picks.hpp"
 #include "render/overlay.hpp"
 #include "support/filter.hpp"
 #include "support/mapped_picture.hpp"
+#include "web/service.hpp"
 
 namespace followspot {
 namespace {
@@ -59,6 +62,10 @@ PropertyTable properties() {
            &S::pick)
       .live();
   table.add("only-picked", "Draw nothing for people who are not picked", &S::only_picked).live();
+  table
+      .add("only-named", "Draw nothing for people who have no name, but for the spotlight if they are picked",
+           &S::only_named)
+      .live();
 
   table.add("color", "One ARGB colour for everyone; 0 gives each id or name its own", &S::colour).live();
   table
@@ -191,7 +198,33 @@ void init_class(GstBaseTransformClass* klass) {
   klass->propose_allocation = propose_allocation;
 }
 
+// Throws unless the property takes the value.
+void set_from_text(GstElement* element, GParamSpec* property, const std::string& text) {
+  GValue value = G_VALUE_INIT;
+  g_value_init(&value, property->value_type);
+  const std::optional<bool> flag = G_VALUE_HOLDS_BOOLEAN(&value) ? parse_switch(text) : std::nullopt;
+  if (flag) g_value_set_boolean(&value, *flag);
+  const bool valid =
+      (flag || gst_value_deserialize(&value, text.c_str())) && !g_param_value_validate(property, &value);
+  if (valid) g_object_set_property(G_OBJECT(element), property->name, &value);
+  g_value_unset(&value);
+  if (!valid) throw Error("{} cannot be {}", property->name, excerpt(text));
+}
+
 }  // namespace
+
+Style overlay_style(const std::map<std::string, std::string>& properties) {
+  const auto overlay = share(gst_element_factory_make("poseoverlay", nullptr));
+  for (const auto& [name, text] : properties) {
+    for (const std::string& candidate : {name, "draw-" + name}) {
+      GParamSpec* property =
+          g_object_class_find_property(G_OBJECT_GET_CLASS(overlay.get()), candidate.c_str());
+      if (property && property->owner_type == G_OBJECT_TYPE(overlay.get()))
+        set_from_text(overlay.get(), property, text);
+    }
+  }
+  return Element::of(overlay.get()).settings<Settings>();
+}
 
 bool register_poseoverlay(GstPlugin* plugin) {
   return register_filter(

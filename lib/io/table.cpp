@@ -39,20 +39,22 @@ std::optional<double> parse_with(std::string_view text, char decimal_mark) {
 
 }  // namespace
 
-Table::Table(const std::filesystem::path& path) : lines_(path) {
-  choose_separator();
+Table::Table(const std::filesystem::path& path, Content content) : lines_(path) {
+  choose_separator(content);
   lines_.seek({});
   choose_decimal_mark();
   lines_.seek({});
 }
 
 // A comma may be a decimal mark, and a space may follow any separator, so those two come last.
-void Table::choose_separator() {
+void Table::choose_separator(Content content) {
+  const int fewest = content == Content::numbers ? 4 : 1;
   constexpr std::string_view candidates = "\t;|,";
   std::array<int, candidates.size()> rows{};
   for (int i = 0; i < sampled_rows && lines_.next(line_); ++i) {
-    for (size_t k = 0; k < rows.size(); ++k) rows[k] += std::ranges::count(line_, candidates[k]) >= 4;
-    if (std::ranges::max(rows) == 0 && line_.find(',') == std::string::npos && !line_.empty())
+    for (size_t k = 0; k < rows.size(); ++k) rows[k] += std::ranges::count(line_, candidates[k]) >= fewest;
+    if (content == Content::numbers && std::ranges::max(rows) == 0 && line_.find(',') == std::string::npos &&
+        !line_.empty())
       separator_ = ' ';
   }
   const int most = std::ranges::max(rows);

@@ -11,7 +11,10 @@ namespace followspot {
 // between them, with quotes, and with a decimal point or comma.
 class Table {
  public:
-  explicit Table(const std::filesystem::path& path);
+  // Numbers come at least five to a row. Words may come alone, and have spaces in them.
+  enum class Content { numbers, words };
+
+  explicit Table(const std::filesystem::path& path, Content content = Content::numbers);
 
   // Moves to the next row that holds anything.
   bool next();
@@ -31,7 +34,7 @@ class Table {
   const LineReader& lines() const { return lines_; }
 
  private:
-  void choose_separator();
+  void choose_separator(Content content);
   void choose_decimal_mark();
   size_t read_quoted(size_t at, std::string& cell);
   void split();

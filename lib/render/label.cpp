@@ -18,6 +18,12 @@ constexpr std::array<Point, 12> slots{{{0, 0},
                                        {1.15F, 0.3F}}};
 
 constexpr float smallest_font = 11, widest_in_ems = 18;
+constexpr float subtitle_scale = 0.7F;
+
+// EBU R 95 keeps graphics 5% from each edge.
+Box title_safe(const Box& viewport) {
+  return Box::around(viewport.centre(), 0.9F * viewport.width, 0.9F * viewport.height);
+}
 
 // A size in the font's description is fixed. Otherwise labels are smaller on people who are far away.
 float font_size_for(float person_size, float unit, float described) {
@@ -27,26 +33,34 @@ float font_size_for(float person_size, float unit, float described) {
 
 }  // namespace
 
-void Label::compose(const std::string& text, const PersonGraphics& graphics, Anchor anchor,
-                    const Box& viewport, float unit, Typesetter& typesetter) {
+void Label::compose(const std::string& text, const std::string& subtitle, const PersonGraphics& graphics,
+                    Anchor anchor, const Box& viewport, float unit, Typesetter& typesetter) {
   // The size changes only once it is clearly wrong, so that it does not go back and forth.
   const float size = font_size_for(graphics.size(), unit, typesetter.font_size());
   const float tolerance = typesetter.font_size() > 0 ? 0 : 0.1F * size;
   if (std::abs(size - float(font_size_)) > tolerance) font_size_ = int(std::lround(size));
   const auto em = float(font_size_);
-  text_ = typesetter.set(text, font_size_, int(std::clamp(viewport.width - 2 * em, em, widest_in_ems * em)));
+  const Box safe = title_safe(viewport);
+  const int widest = int(std::clamp(safe.width - 2 * em, em, widest_in_ems * em));
+  lines_ = {{text, font_size_}};
+  if (!subtitle.empty()) lines_.push_back({subtitle, int(std::lround(subtitle_scale * em))});
+  Point block{0, subtitle.empty() ? 0 : 0.15F * em};
+  for (Strap::Line& line : lines_) {
+    line.mask = typesetter.set(line.text, line.font_size, widest);
+    block = {std::max(block.x, float(line.mask->width)), block.y + float(line.mask->height)};
+  }
   const auto even = [](float side) { return 2 * std::round(side / 2); };
-  sides_.y = even(float(text_->height) + 0.2F * em);
-  sides_.x = std::max(sides_.y, even(float(text_->width) + 0.7F * em));
+  sides_.y = even(block.y + 0.2F * em);
+  sides_.x = std::max(sides_.y, even(block.x + 0.7F * em));
 
   static constexpr std::array<Point, 4> directions{{{0, -1}, {0, 1}, {-1, 0}, {1, 0}}};
   outward_ = directions[size_t(anchor)];
   const Box box = graphics.calm_box();
   target_ = box.centre() + Point{outward_.x * box.width / 2, outward_.y * box.height / 2};
   if (anchor == Anchor::above) target_ = graphics.crown();
-  target_ = nearest_in(viewport, target_ + outward_ * (0.15F * em));
+  target_ = nearest_in(grown(safe, -0.3F * em), target_ + outward_ * (0.15F * em));
 
-  const float squeeze = anchor == Anchor::above ? viewport.y + sides_.y + 0.3F * em - target_.y : 0;
+  const float squeeze = anchor == Anchor::above ? safe.y + sides_.y + 0.3F * em - target_.y : 0;
   const float side = dodge_ != 0 && visible() ? dodge_ : viewport.centre().x - target_.x;
   dodge_ =
       std::copysign(smoothstep(0, sides_.y, squeeze) * (1.2F * graphics.head_radius() + sides_.x / 2), side);
@@ -61,8 +75,9 @@ Point Label::offset_of(int slot) const {
 Box Label::plate_at(Point offset, const Box& viewport) const {
   const float gap = 0.3F * float(font_size_);
   const Point away{outward_.x * (sides_.x / 2 + gap), outward_.y * (sides_.y / 2 + gap)};
-  const Box room = Box::around(viewport.centre(), viewport.width - sides_.x - 2 * gap,
-                               viewport.height - sides_.y - 2 * gap);
+  const Box safe = title_safe(viewport);
+  const Box room =
+      Box::around(safe.centre(), safe.width - sides_.x - 2 * gap, safe.height - sides_.y - 2 * gap);
   const Point centre = nearest_in(room, target_ + away + offset + Point{dodge_, 0});
   return Box::around({std::round(centre.x), std::round(centre.y)}, sides_.x, sides_.y);
 }
@@ -91,34 +106,22 @@ bool Label::place(std::vector<Box>& taken, const Box& viewport, bool essential, 
 }
 
 void Label::fade(bool shown, const Style& style, Step step) {
+  shown_ = shown;
   step.fade(opacity_, shown, float(to_seconds(style.fade_in)), float(to_seconds(style.fade_out)));
 }
 
-void Label::draw(const Colour& person, float brightness, const Style& style, const Box& viewport,
-                 Drawing& drawing) const {
+Strap Label::strap(const Colour& person, float brightness, const Style& style, const Box& viewport) const {
   const Colour colour = style.label_colour ? Colour::from_argb(style.label_colour) : person;
   const Colour ink = style.text_colour ? Colour::from_argb(style.text_colour) : legible_on(colour);
-  const auto em = float(font_size_);
-  const float opacity = smoothstep(0, 1, opacity_), corner = 0.3F * em;
-  const Box plate = plate_at(offset_, viewport), core = grown(plate, -corner);
-  const Point centre = plate.centre();
-
-  Figure figure = Pen{colour.dimmed(brightness).faded(opacity), 0.08F * em}.figure();
-  figure.strokes.push_back({{core.x, centre.y}, {core.right(), centre.y}, corner, 1, core.height / 2});
-  // A pointer, which is a square on its corner, and a line from there if the plate has had to move away.
-  const Point root = nearest_in(grown(plate, -0.45F * em), target_), half{0.17F * em, 0.17F * em};
-  const Point base = root + outward_ * (-0.3F * em), tip = base + outward_ * (-0.3F * em);
-  if (dot(target_ - tip, outward_) < 0) {
-    const float far = smoothstep(0.3F * em, 0.7F * em, length(target_ - tip));
-    figure.strokes.push_back({base - half, base + half, 0.06F * em + 0.5F, 1, length(half)});
-    figure.strokes.push_back({root, target_, std::max(1.F, 0.055F * em), far});
-  }
-  drawing.push_back({std::move(figure), viewport});
-
-  const Point origin{std::round(centre.x - float(text_->width) / 2),
-                     std::floor(centre.y - float(text_->height) / 2)};
-  drawing.push_back(
-      {Stencil{text_, Affine::translation(origin), ink.dimmed(brightness).faded(opacity)}, viewport});
+  return {.lines = lines_,
+          .plate = plate_at(offset_, viewport),
+          .clip = viewport,
+          .target = target_,
+          .outward = outward_,
+          .colour = colour.dimmed(brightness),
+          .ink = ink.dimmed(brightness),
+          .opacity = smoothstep(0, 1, opacity_),
+          .shown = shown_};
 }
 
 }  // namespace followspot

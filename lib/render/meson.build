@@ -14,6 +14,7 @@ render_dep = declare_dependency(
     'overlay.cpp',
     'person_graphics.cpp',
     'rasteriser.cpp',
+    'strap.cpp',
     'typesetter.cpp',
     dependencies: needs,
   ),

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "core/frame.hpp"
+#include "core/selection.hpp"
 
 namespace followspot {
 
@@ -19,7 +19,7 @@ class NamesAndPicks {
 
  private:
   std::map<std::string, std::string, std::less<>> names_;
-  std::set<std::string, std::less<>> picks_;
+  Selection picks_;
 };
 
 }  // namespace followspot

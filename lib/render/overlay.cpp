@@ -15,7 +15,7 @@ constexpr size_t longest_prefix = 12;
 // Draws one stream of one picture.
 class Overlay::Pass {
  public:
-  Pass(Overlay& overlay, int tile, const Frame& frame, const Style& style, Step step, Drawing& drawing)
+  Pass(Overlay& overlay, int tile, const Frame& frame, const Style& style, Step step, Graphics& graphics)
       : overlay_(overlay),
         tile_(tile),
         states_(overlay.tiles_[tile].states),
@@ -23,10 +23,16 @@ class Overlay::Pass {
         style_(style),
         step_(step),
         unit_(std::sqrt(frame.viewport.area() / (1920 * 1080))),
-        drawing_(drawing) {}
+        graphics_(graphics),
+        drawing_(graphics.bodies) {}
 
-  void run() {
+  // `place` is the frame's among those of its picture.
+  void run(size_t place) {
     update_people();
+    for (const VisiblePerson& visible : visible_) {
+      graphics_.people.push_back({place, size_t(visible.person - frame_.people.data()), tile_,
+                                  number_of(*visible.person), visible.state->colour});
+    }
     if (style_.spotlight) draw_spotlight();
     for (const VisiblePerson& visible : visible_) draw_ground(visible);
     for (const auto& [id, state] : states_) {
@@ -50,7 +56,16 @@ class Overlay::Pass {
 
   bool is_shown(const Person& person) const {
     const bool in_view = intersection(grown(person.box, 0.5F), frame_.viewport).area() > 0;
-    return in_view && !is_unconfirmed(person, frame_) && (person.picked || !style_.only_picked);
+    return in_view && !is_unconfirmed(person, frame_) &&
+           (person.picked || (!style_.only_picked && !lacks_name(person)));
+  }
+  bool lacks_name(const Person& person) const { return style_.only_named && person.name.empty(); }
+  std::string number_of(const Person& person) const { return prefix_ + std::to_string(person.id); }
+
+  uint32_t argb_of(const Person& person) const {
+    if (style_.colour) return style_.colour;
+    return person.colour ? 0xFF000000 | *person.colour
+                         : overlay_.palette_.argb_of(person.id, person.name, tile_);
   }
   bool is_present(const PersonState& state) const { return state.last_seen == overlay_.now_; }
 
@@ -67,8 +82,9 @@ class Overlay::Pass {
       const Step step = known ? step_ : Step{};
       state.last_seen = overlay_.now_;
       state.presence = 1;
-      state.colour = Colour::from_argb(
-          style_.colour ? style_.colour : overlay_.palette_.argb_of(person.id, person.name, tile_));
+      state.picked = person.picked;
+      state.only_lit = lacks_name(person);
+      state.colour = Colour::from_argb(argb_of(person));
       state.graphics.observe(person, frame_.layout, overlay_.now_, step);
       step.fade(state.light, person.picked, spotlight_fade, spotlight_fade);
       visible_.push_back({&person, &state, step});
@@ -116,13 +132,16 @@ class Overlay::Pass {
   void draw_ground(const VisiblePerson& visible) {
     const PersonState& state = *visible.state;
     const Pen pen = pen_of(state);
-    if (style_.trails) add(state.graphics.trail(pen, overlay_.now_, to_seconds(style_.trail_length)));
+    if (style_.trails && !state.only_lit)
+      add(state.graphics.trail(pen, overlay_.now_, to_seconds(style_.trail_length)));
     if (style_.spotlight && state.light > 0)
       add(state.graphics.halo({pen.colour.faded(state.light), pen.radius}));
-    if (style_.heatmaps && visible.person->heatmaps) draw_heat(*visible.person, frame_.viewport, drawing_);
+    if (style_.heatmaps && !state.only_lit && visible.person->heatmaps)
+      draw_heat(*visible.person, frame_.viewport, drawing_);
   }
 
   void draw_body(const PersonState& state) {
+    if (state.only_lit) return;
     const PersonGraphics& graphics = state.graphics;
     const Pen pen = pen_of(state);
     if (style_.boxes || (style_.skeletons && !graphics.has_pose())) add(graphics.box(pen));
@@ -138,17 +157,18 @@ class Overlay::Pass {
     std::ranges::stable_sort(visible_, {}, [](const VisiblePerson& visible) {
       return std::tuple(!visible.person->picked, visible.person->name.empty(), visible.person->id);
     });
-    const std::string prefix = overlay_.prefix_of(tile_);
     std::vector<Box> taken;
     for (const auto& [person, state, step] : visible_) {
-      bool shown = style_.labels && (person->id != 0 || !person->name.empty());
+      bool shown = style_.labels && (person->id != 0 || !person->name.empty()) && !state->only_lit &&
+                   !person->doubtful;
       if (shown) {
-        const std::string text = person->name.empty() ? prefix + std::to_string(person->id) : person->name;
-        state->label.compose(text, state->graphics, style_.anchor, frame_.viewport, unit_,
-                             overlay_.typesetter_);
-        shown = state->label.place(taken, frame_.viewport, person->picked || !person->name.empty(), step);
+        const bool named = !person->name.empty();
+        state->label.compose(named ? person->name : number_of(*person), named ? person->subtitle : "",
+                             state->graphics, style_.anchor, frame_.viewport, unit_, overlay_.typesetter_);
+        shown = state->label.place(taken, frame_.viewport, person->picked || named, step);
       }
-      state->label.fade(shown, style_, step);
+      // In doubt it goes at once: a fade would show the name on what may be the wrong person.
+      state->label.fade(shown, style_, person->doubtful ? Step{} : step);
     }
     for (auto& [id, state] : states_) {
       if (!is_present(state)) state.label.fade(false, style_, step_);
@@ -156,16 +176,20 @@ class Overlay::Pass {
   }
 
   void draw_labels() {
-    const auto draw = [&](const PersonState& state) {
+    const auto draw = [&](uint64_t id, const PersonState& state) {
+      if (!state.label.visible()) return;
       const float brightness = 1 - 0.7F * dimming_ * (1 - state.light);
-      if (state.label.visible())
-        state.label.draw(state.colour, brightness, style_, frame_.viewport, drawing_);
+      Strap& strap =
+          graphics_.straps.emplace_back(state.label.strap(state.colour, brightness, style_, frame_.viewport));
+      strap.tile = tile_;
+      strap.id = id;
+      strap.picked = state.picked;
     };
     for (const auto& [id, state] : states_) {
-      if (!is_present(state)) draw(state);
+      if (!is_present(state)) draw(id, state);
     }
     std::for_each(visible_.rbegin(), visible_.rend(),
-                  [&](const VisiblePerson& visible) { draw(*visible.state); });
+                  [&](const VisiblePerson& visible) { draw(visible.person->id, *visible.state); });
   }
 
   Overlay& overlay_;
@@ -175,7 +199,9 @@ class Overlay::Pass {
   const Style& style_;
   Step step_;
   float unit_;  // 1 at 1920x1080
+  Graphics& graphics_;
   Drawing& drawing_;
+  std::string prefix_ = overlay_.prefix_of(tile_);
 
   std::deque<PersonState> strangers_;  // people who cannot be recognised in the next picture
   std::vector<VisiblePerson> visible_;
@@ -189,6 +215,12 @@ Overlay::Overlay(const Style& style) {
 }
 
 Drawing Overlay::draw(std::span<const Frame> frames, Time time, const Style& style) {
+  Graphics graphics = lay_out(frames, time, style);
+  for (const Strap& strap : graphics.straps) strap.draw(graphics.bodies);
+  return std::move(graphics.bodies);
+}
+
+Graphics Overlay::lay_out(std::span<const Frame> frames, Time time, const Style& style) {
   timeline_.advance(time);
   const double seconds = std::clamp(timeline_.step(), 1e-3, 60.0);
   now_ += seconds;
@@ -206,12 +238,12 @@ Drawing Overlay::draw(std::span<const Frame> frames, Time time, const Style& sty
     tile.last_seen = now_;
     plan.emplace_back(index, continues ? Step{float(seconds)} : Step{});
   }
-  Drawing drawing;
+  Graphics graphics;
   for (size_t i = 0; i < frames.size(); ++i) {
     if (frames[i].viewport.area() >= 1)
-      Pass(*this, plan[i].first, frames[i], style, plan[i].second, drawing).run();
+      Pass(*this, plan[i].first, frames[i], style, plan[i].second, graphics).run(i);
   }
-  return drawing;
+  return graphics;
 }
 
 // The same stream can be in a mosaic twice, and streams need not have names, so the best fit counts.

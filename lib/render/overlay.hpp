@@ -7,6 +7,21 @@
 
 namespace followspot {
 
+// One picture's graphics, before the straps are turned into shapes.
+struct Graphics {
+  // Someone who is drawn.
+  struct Drawn {
+    size_t frame = 0, index = 0;  // among the frames, and among that one's people
+    int tile = 0;
+    std::string number;  // their id as a strap would show it
+    Colour colour;
+  };
+
+  Drawing bodies;
+  std::vector<Strap> straps;  // from back to front, over all the bodies
+  std::vector<Drawn> people;
+};
+
 // Turns the tracks of one picture after another into graphics.
 class Overlay {
  public:
@@ -14,6 +29,8 @@ class Overlay {
 
   // `frames` are one picture's, in the view's coordinates: one, or one for each stream of a mosaic.
   Drawing draw(std::span<const Frame> frames, Time time, const Style& style);
+  // The same, for a browser, which sets text itself.
+  Graphics lay_out(std::span<const Frame> frames, Time time, const Style& style);
 
   // The next picture does not follow from the last.
   void restart();
@@ -28,6 +45,8 @@ class Overlay {
     Colour colour;
     float presence = 1;  // falls once they are no longer seen
     float light = 0;     // of the spotlight on them
+    bool picked = false;
+    bool only_lit = false;  // picked, but not among those who are to be drawn
     double last_seen = -1;
   };
   // One stream's part of the picture.

@@ -12,7 +12,7 @@ enum class Anchor { above, below, left, right };
 // What to draw, and how. Colours are ARGB, and 0 leaves the choice to the overlay.
 struct Style {
   bool skeletons = true, boxes = false, labels = true, trails = false, heatmaps = false, spotlight = true;
-  bool only_picked = false;
+  bool only_picked = false, only_named = false;
 
   unsigned colour = 0;
   float line_scale = 1;

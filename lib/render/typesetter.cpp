@@ -14,6 +14,7 @@ namespace followspot {
 template <> struct Release<cairo_t> : ReleaseWith<cairo_destroy> {};
 template <> struct Release<cairo_font_options_t> : ReleaseWith<cairo_font_options_destroy> {};
 template <> struct Release<cairo_surface_t> : ReleaseWith<cairo_surface_destroy> {};
+template <> struct Release<hb_blob_t> : ReleaseWith<hb_blob_destroy> {};
 template <> struct Release<PangoFontDescription> : ReleaseWith<pango_font_description_free> {};
 // clang-format on
 
@@ -79,6 +80,17 @@ void Typesetter::set_font(const std::string& description) {
 
 float Typesetter::font_size() const { return state_->font_size; }
 size_t Typesetter::cached_bytes() const { return state_->young_bytes + state_->old_bytes; }
+
+std::string Typesetter::font_file() const {
+  pango_font_description_set_absolute_size(state_->font.get(), 16 * PANGO_SCALE);
+  const auto font =
+      adopt(pango_context_load_font(pango_layout_get_context(state_->layout.get()), state_->font.get()));
+  if (!font) return {};
+  const auto blob = adopt(hb_face_reference_blob(hb_font_get_face(pango_font_get_hb_font(font.get()))));
+  unsigned size = 0;
+  const char* data = hb_blob_get_data(blob.get(), &size);
+  return {data, data + size};
+}
 
 std::shared_ptr<const Mask> Typesetter::set(const std::string& text, int size, int max_width) {
   State& state = *state_;

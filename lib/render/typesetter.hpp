@@ -23,6 +23,9 @@ class Typesetter {
   // `size` is the font's, in pixels. Text that is wider than `max_width` ends in an ellipsis.
   std::shared_ptr<const Mask> set(const std::string& text, int size, int max_width);
 
+  // The contents of the file that the font was found in. Other scripts may come from other files.
+  std::string font_file() const;
+
   size_t cached_bytes() const;
 
  private:

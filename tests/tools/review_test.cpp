@@ -58,8 +58,8 @@ TEST_F(ReviewCommand, CorrectsAFileByKeyboard) {
     eventually([&] { return (found = browser.evaluate(script)) == expected; });
     EXPECT_EQ(found, expected) << script;
   };
-  const auto texts = [](const std::string& selector) {
-    return "[...document.querySelectorAll('" + selector + "')].map(node => node.textContent).join()";
+  const auto reads = [&](const std::string& selector, const std::string& expected) {
+    EXPECT_TRUE(eventually([&] { return browser.texts(selector) == expected; })) << browser.texts(selector);
   };
   const auto press = [&](const std::string& keys) {
     for (const std::string& key : words(keys)) browser.press(key);
@@ -71,38 +71,38 @@ TEST_F(ReviewCommand, CorrectsAFileByKeyboard) {
     return 'rgb'[context.getImageData(4, 4, 1, 1).data.findIndex(value => value > 200)] ?? '?';
   }).join(''))";
 
-  shows(texts("#rows .likely"), "Like 3,,Like 1,");
+  reads("#rows .likely", "Like 3,,Like 1,");
   shows(colours, "rrrrrrrr");
   press("1");
-  shows(texts("#rows b"), "1,2,4");
+  reads("#rows b", "1,2,4");
 
   press("ArrowDown");
   shows(colours, "bbbggggg");
   press("ArrowRight ArrowRight ArrowRight +");
-  shows(texts("#own small"), "frames 25 to 37");
+  reads("#own small", "frames 25 to 37");
   shows(colours, "bbbbbbbg");
   press("+");
   shows(colours, "bbg");
   press("s");
-  shows(texts("#rows b"), "1,2,4,5");
+  reads("#rows b", "1,2,4,5");
   shows(colours, "gggggggg");
 
   press("n");
   shows("String(dialog.open)", "true");
   browser.type(markup);
   press("Enter ArrowUp Delete Delete u");
-  shows(texts("#message"), "Undone: delete 5.");
-  shows(texts("#rows span"), ",," + markup);
+  reads("#message", "Undone: delete 5.");
+  reads("#rows span", ",," + markup);
 
   press("m");
   shows("String(dialog.open)", "true");
   browser.type("1");
   press("Enter");
-  shows(texts("#message"),
+  reads("#message",
         "1 and 5 are in different places in frame 60, so they are two people; split one of them first.");
 
   browser.press("s", Browser::control);
-  shows(texts("#message"), "Saved. The earlier file is now in.earlier.csv.");
+  reads("#message", "Saved. The earlier file is now in.earlier.csv.");
   EXPECT_EQ(command->end(SIGINT), 0);
   EXPECT_THAT(files(), testing::UnorderedElementsAre("in.mp4", "in.csv", "in.earlier.csv"));
   EXPECT_EQ(read_file("in.earlier.csv"), original);

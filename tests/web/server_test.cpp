@@ -1,9 +1,7 @@
-#include <random>
-
 #include "testing/harness.hpp"
 #include "web/access_control.hpp"
 #include "web/backlog.hpp"
-#include "web/choices.hpp"
+#include "web/monitoring.hpp"
 
 namespace followspot {
 namespace {
@@ -51,67 +49,41 @@ TEST(Backlog, LosesTheOldest) {
   EXPECT_TRUE(backlog.empty());
 }
 
-std::string outcome(Choices& choices, const std::string& stream = "a", const std::string& run = "first") {
-  Frame frame{.stream = stream,
-              .run = run,
-              .people = {{{}, {.id = 1}}, {{}, {.id = 2, .picked = true, .name = "Up"}}, {}}};
-  choices.apply(frame);
-  std::string summary;
-  for (const Person& person : frame.people) summary += person.name + (person.picked ? "*|" : "|");
-  return summary;
+TEST(AccessControl, TakesAnActionByGetOnlyWhereNoOtherSiteCanHaveSentIt) {
+  const AccessControl open({.hosts = "studio.example"}), locked({.token = "secret"});
+  for (const char* site : {"none", "same-origin"}) EXPECT_FALSE(open.objection_to_trigger("localhost", site));
+  for (const char* site : {"cross-site", "same-site"})
+    EXPECT_TRUE(open.objection_to_trigger("localhost", site));
+  EXPECT_FALSE(open.objection_to_trigger("127.0.0.1:8765", {}));
+  EXPECT_TRUE(open.objection_to_trigger("studio.example", {})) << "a browser would not say";
+  EXPECT_FALSE(locked.objection_to_trigger("localhost", "cross-site"));
 }
 
-TEST(Choices, HoldForOneIdOfOneRunOfOneStream) {
-  Choices choices;
-  choices.obey(R"({"id":1,"name":" Anna ","picked":true})");
-  EXPECT_EQ(outcome(choices), "Anna*|Up*||");
-  EXPECT_EQ(outcome(choices, "b"), "|Up*||");
-  EXPECT_EQ(outcome(choices, "a", "second"), "|Up*||");
-  choices.obey(R"({"picked":false})");
-  EXPECT_EQ(outcome(choices), "Anna|Up||");
-  choices.obey(R"({"id":1,"name":null})");
-  choices.obey(R"({"id":2,"stream":"b","picked":true})");
-  EXPECT_EQ(outcome(choices), "|Up||");
-  EXPECT_EQ(outcome(choices, "b"), "|Up*||");
-}
-
-TEST(Choices, KeepThoseInViewWhenFull) {
-  Choices choices;
-  choices.obey(R"({"id":1,"name":"Anna"})");
-  choices.obey(R"({"id":1,"stream":"b","name":"Ben"})");
-  for (size_t i = 0; i < Choices::max_choices; ++i) {
-    choices.obey(std::format(R"({{"id":{},"name":"x"}})", i + 3));
-    if (i % 1000 == 0) outcome(choices);
+TEST(Monitoring, CountsOutagesAndIsUnhealthyOnlyWhenStalled) {
+  using namespace std::chrono_literals;
+  const auto start = CameraStatus::Clock::now();
+  Cameras cameras;
+  cameras.add("a\"\n");
+  EXPECT_ERROR(cameras.add("a\"\n"), "already has a camera");
+  Frame frame{.stamp = {.utc = std::chrono::system_clock::now() - 100s}};
+  for (const auto time : {0s, 1s, 10s}) {
+    cameras.count_picture("a\"\n", {&frame, 1}, start + time);
+    frame.state = FrameState::skipped;
   }
-  EXPECT_EQ(outcome(choices), "Anna|Up*||");
-  EXPECT_EQ(outcome(choices, "b"), "|Up*||");
-}
+  const auto has = [](const std::string& metric, const std::string& value) {
+    return testing::HasSubstr("\nfollowspot_" + metric + R"({camera="a\"\n"} )" + value);
+  };
+  EXPECT_THAT(metrics_of(cameras.status(), start + 11s).body,
+              testing::AllOf(has("frames_total", "3\n"), has("frames_analysed_total", "1\n"),
+                             has("camera_up", "1\n"), has("outages_total", "1\n"), has("delay_seconds", "1"),
+                             testing::HasSubstr("# TYPE followspot_frames_total counter\n")));
+  EXPECT_THAT(metrics_of(cameras.status(), start + 20s).body,
+              testing::AllOf(has("camera_up", "0\n"), has("outages_total", "2\n")));
 
-TEST(Choices, SayWhatIsWrongWithACommand) {
-  Choices choices;
-  EXPECT_ERROR(choices.obey("pick 1"), "not valid JSON");
-  EXPECT_ERROR(choices.obey(R"({"name":"Anna"})"), R"("id" is missing)");
-  EXPECT_ERROR(choices.obey(R"({"id":-1,"picked":true})"), "whole number");
-  EXPECT_ERROR(choices.obey(R"({"id":1,"picked":true,"name":"a\u0000b"})"), "control characters");
-  EXPECT_ERROR(choices.obey(R"({"id":1,"name":")" + std::string(201, 'x') + "\"}"), "the limit is 200");
-  EXPECT_EQ(outcome(choices), "|Up*||");
-}
-
-TEST(Choices, ADamagedCommandIsObeyedOrRefused) {
-  std::mt19937 random(1);
-  Choices choices;
-  int refused = 0;
-  for (int i = 0; i < 2000; ++i) {
-    std::string command = R"({"id":1,"stream":"a","name":"Zoë","picked":true})";
-    command[random() % command.size()] = char(random());
-    try {
-      choices.obey(command);
-    } catch (const std::runtime_error&) {
-      ++refused;
-    }
-    EXPECT_TRUE(g_utf8_validate(outcome(choices).c_str(), -1, nullptr));
-  }
-  EXPECT_THAT(refused, testing::AllOf(testing::Gt(1000), testing::Lt(2000)));
+  EXPECT_EQ(health_of(cameras.status(), start + 20s).status, 200);
+  EXPECT_EQ(health_of(cameras.status(), start + 100s).status, 503);
+  cameras.note_passed_on("a\"\n");
+  EXPECT_EQ(health_of(cameras.status(), start + 100s).status, 200);
 }
 
 }  // namespace

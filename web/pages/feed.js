@@ -1,16 +1,15 @@
 // A WebSocket to the server that this page came from. It comes back by itself when the server does.
 export class Feed {
-  constructor(path, { onmessage, onopen = () => {}, onclose }) {
-    Object.assign(this, { path, onmessage, onopen, onclose, paused: false });
+  constructor(path, { onmessage, onclose = () => {} }) {
+    Object.assign(this, { path, onmessage, onclose, paused: false });
     this.connect();
   }
 
   connect() {
     if (this.paused || this.socket) return;
-    // The query holds the token, if there is one.
-    this.socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/${this.path}${location.search}`);
+    // The query holds the token, if there is one. The path is relative, as behind a proxy.
+    this.socket = new WebSocket(new URL(this.path + location.search, location.href).href.replace(/^http/, "ws"));
     this.socket.binaryType = "arraybuffer";
-    this.socket.onopen = this.onopen;
     this.socket.onmessage = (event) => this.onmessage(event.data);
     this.socket.onclose = () => {
       this.socket = null;
@@ -24,38 +23,24 @@ export class Feed {
     if (paused) this.socket?.close();
     this.connect();
   }
-
-  // Returns whether it went.
-  send(command) {
-    const open = this.socket?.readyState === WebSocket.OPEN;
-    if (open) this.socket.send(JSON.stringify(command));
-    return open;
-  }
 }
 
-// Everyone in a message who is to be shown, in pixels that are square.
-export function peopleIn({ aspect, colours, frames }) {
-  const square = ([x, y, width, height]) => ({ x: x * aspect, y, width: width * aspect, height });
-  return frames.flatMap(({ stream, run, people, width, height, viewport }, tile) =>
-    people
-      .map((person, i) => ({
-        ...person,
-        stream,
-        run,
-        key: JSON.stringify([tile, run, person.id ?? -i]),
-        number: frames.length > 1 ? `${prefixOf(frames, tile)}${person.id}` : `${person.id}`,
-        colour: colours[tile][i],
-        box: square(person.box),
-        viewport: square(viewport ?? [0, 0, width, height]),
-        joints: person.keypoints.map(([x, y, confidence]) => ({ x: x * aspect, y, confidence })),
-      }))
-      .filter((person) => person.id !== null || run === null),
-  );
-}
-
-// In a mosaic, an id comes after its stream's name, or after a letter where that name would not do.
-function prefixOf(frames, tile) {
-  const { stream } = frames[tile];
-  const unique = frames.filter((frame) => frame.stream === stream).length === 1;
-  return unique && stream && stream.length <= 12 ? `${stream}:` : String.fromCharCode(65 + (tile % 26));
+// A feed whose messages are a line of JSON and then a JPEG. `show` gets both, decoded. The server makes pictures
+// only while someone is connected, so a hidden page hangs up.
+export function pictureFeed(path, show) {
+  const decoding = new Set();
+  const feed = new Feed(path, {
+    async onmessage(data) {
+      const bytes = new Uint8Array(data);
+      const split = bytes.indexOf(10);
+      const message = JSON.parse(new TextDecoder().decode(bytes.subarray(0, split)));
+      if (decoding.has(message.camera)) return; // a slow browser drops pictures, and never falls behind
+      decoding.add(message.camera);
+      const picture = await createImageBitmap(new Blob([bytes.subarray(split + 1)])).catch(() => null);
+      decoding.delete(message.camera);
+      show(message, picture);
+      picture?.close();
+    },
+  });
+  document.addEventListener("visibilitychange", () => feed.pause(document.hidden));
 }

@@ -1,32 +1,31 @@
-// The transparent page for OBS, CasparCG or vMix: /overlay?skeletons=0&only-picked=1&delay=120
-import { Feed, peopleIn } from "./feed.js";
-import { Graphics } from "./graphics.js";
+// The transparent page for OBS, CasparCG or vMix: /overlay?skeletons=0&only-named=1&delay=300
+// The server reads the rest of the query.
+import { Feed } from "./feed.js";
+import { Graphics, loadFont } from "./graphics.js";
 
-const query = new URLSearchParams(location.search);
-const flag = (name, usual) => (query.has(name) ? !/^(0|false|no|off)$/i.test(query.get(name)) : usual);
-const delay = Math.min(Number(query.get("delay")) || 0, 60_000);
-const onlyPicked = flag("only-picked", false);
-
-const graphics = new Graphics(document.getElementById("stage"), {
-  skeletons: flag("skeletons", true),
-  boxes: flag("boxes", false),
-  labels: flag("labels", true),
-});
+const delay = Math.min(Number(new URLSearchParams(location.search).get("delay")) || 0, 60_000);
+const graphics = new Graphics(document.getElementById("stage"));
 
 // Only the latest message is drawn, so a slow browser never falls behind. Null clears the page.
 let latest;
 
 function render() {
-  const message = JSON.parse(latest);
+  if (latest) graphics.draw(latest.graphics);
+  else graphics.clear();
   latest = undefined;
-  if (!message || message.frames.some((frame) => frame.cut)) graphics.clear();
-  if (message) graphics.draw(message, peopleIn(message).filter((person) => person.picked || !onlyPicked));
 }
 
-function show(text) {
+function show(message) {
   if (latest === undefined) requestAnimationFrame(render);
-  latest = text;
+  latest = message;
 }
 
-const receive = delay > 0 ? (text) => setTimeout(show, delay, text) : show;
-new Feed("graphics", { onmessage: receive, onclose: () => receive(null) });
+// The delay counts from the frame's capture, so it is the same however long the analysis took.
+function receive(message) {
+  const wait = delay - (message?.age ?? 0);
+  if (wait > 0) setTimeout(show, wait, message);
+  else show(message);
+}
+
+await loadFont();
+new Feed("graphics", { onmessage: (text) => receive(JSON.parse(text)), onclose: () => receive(null) });

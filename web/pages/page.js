@@ -22,10 +22,16 @@ export function showList(parent, items, keyOf, template, update) {
   });
 }
 
-// A GET, or with a body a POST. The query holds the token. Throws with the server's own words.
-export async function call(path, body) {
+// With this page's query, which holds the token, and more parameters.
+export function address(path, parameters = {}) {
+  const more = new URLSearchParams(parameters).toString();
+  return path + (location.search && more ? `${location.search}&${more}` : more ? `?${more}` : location.search);
+}
+
+// A GET, or with a body a POST. Throws with the server's own words.
+export async function call(path, body, parameters) {
   const options = body === undefined ? {} : { method: "POST", body: JSON.stringify(body) };
-  const response = await fetch(path + location.search, options).catch(() => {
+  const response = await fetch(address(path, parameters), options).catch(() => {
     throw new Error("There is no connection to Followspot.");
   });
   const text = await response.text();

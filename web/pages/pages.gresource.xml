@@ -7,6 +7,7 @@
     <file>operator.css</file>
     <file>operator.html</file>
     <file>operator.js</file>
+    <file>overlay.css</file>
     <file>overlay.html</file>
     <file>overlay.js</file>
     <file>page.css</file>
@@ -15,5 +16,9 @@
     <file>review.html</file>
     <file>review.js</file>
     <file>review_row.js</file>
+    <file>watch.css</file>
+    <file>watch.html</file>
+    <file>watch.js</file>
+    <file>zones.js</file>
   </gresource>
 </gresources>

@@ -3,12 +3,11 @@
 #include "image/sampler.hpp"
 #include "support/mapped_picture.hpp"
 #include "testing/harness.hpp"
+#include "testing/pictures.hpp"
 #include "testing/synthetic.hpp"
 
 namespace followspot {
 namespace {
-
-using Bytes = std::vector<uint8_t>;
 
 const Box box{120, 60, 100, 220};
 const std::string orange = "poseoverlay color=0xFFE07828 line-scale=4";
@@ -22,12 +21,6 @@ Frame one_person() { return {.run = "run", .people = {person_at(box, 7)}}; }
 Point on_the_thigh(const Box& of = box) {
   const Pose pose = walking_pose(of);
   return (pose[joint::left_hip].point() + pose[joint::left_knee].point()) * 0.5F;
-}
-
-Bytes bytes_of(const Owned<GstBuffer>& buffer) {
-  Bytes bytes(gst_buffer_get_size(buffer.get()));
-  gst_buffer_extract(buffer.get(), 0, bytes.data(), bytes.size());
-  return bytes;
 }
 
 Owned<GstBuffer> through(const Harness& harness, Owned<GstBuffer> buffer) {
@@ -46,15 +39,6 @@ std::array<int, 4> pixel(const Bytes& bytes, Point at) {
 
 auto is_about(const std::vector<float>& values, float tolerance) {
   return testing::Pointwise(testing::FloatNear(tolerance), values);
-}
-
-std::vector<std::string> all_formats() {
-  const auto caps = picture_caps();
-  const GValue* list = gst_structure_get_value(gst_caps_get_structure(caps.get(), 0), "format");
-  std::vector<std::string> formats(gst_value_list_get_size(list));
-  for (guint i = 0; i < formats.size(); ++i)
-    formats[i] = g_value_get_string(gst_value_list_get_value(list, i));
-  return formats;
 }
 
 TEST(PoseOverlay, EveryFormatOfOddSizeIsPaintedToItsEdgesAndNoFurther) {

@@ -1,13 +1,37 @@
-// Both pages in a real browser.
+// The overlay page and the desk in a real browser.
+#include <cairo.h>
+
 #include "testing/browser.hpp"
+#include "testing/pictures.hpp"
 #include "testing/served.hpp"
 #include "testing/synthetic.hpp"
+#include "testing/web_client.hpp"
 
 namespace followspot {
 namespace {
 
 const Box left{200, 200, 140, 360}, right{800, 250, 120, 300};
 const std::string markup = "<img src=x onerror=document.title='run'> مريم";
+
+// How two pictures of premultiplied BGRA differ, over the pixels where either has graphics.
+struct Difference {
+  Difference(const Bytes& a, const Bytes& b) {
+    double covered = 0;
+    for (size_t i = 0; i < a.size(); i += 4) {
+      if (a[i + 3] == 0 && b.at(i + 3) == 0) continue;
+      int most = 0;
+      for (size_t c = i; c < i + 4; ++c) most = std::max(most, std::abs(a[c] - b[c]));
+      covered += 1;
+      mean += most;
+      far_off += most > 64;
+    }
+    mean /= covered;
+    far_off /= covered;
+  }
+
+  double mean = 0;     // of 255
+  double far_off = 0;  // the share that differs by more than a quarter
+};
 
 class Pages : public testing::Test {
  protected:
@@ -20,91 +44,136 @@ class Pages : public testing::Test {
     browser->open(std::format("http://127.0.0.1:{}{}", served->port, path));
   }
 
-  // Both keep the video running while they wait.
-  bool page_shows(const std::string& script) {
-    return eventually([&] {
+  // These keep the video running while they wait.
+  testing::AssertionResult reads(const std::string& selector, const std::string& expected) {
+    const bool found = eventually([&] {
       if (served) served->pass(frame);
-      return browser->evaluate(script) == true;
+      return browser->texts(selector) == expected;
     });
+    return testing::AssertionResult(found) << selector << " reads " << browser->texts(selector);
   }
-  bool metadata_shows(const std::string& expected) {
-    return eventually([&] {
-      std::string summary;
-      for (const Person& person : served->pass(frame).people)
-        summary += person.name + (person.picked ? "*|" : "|");
+  testing::AssertionResult on_air(const std::string& expected) {
+    std::string summary;
+    const bool found = eventually([&] {
+      summary.clear();
+      for (const Person& person : served->pass(frame).people) summary += person.name + (person.picked ? "*|" : "|");
       return summary == expected;
     });
+    return testing::AssertionResult(found) << "on air is " << summary;
   }
 
-  static std::string straps_are(const std::string& texts) {
-    return "[...document.querySelectorAll('.strap.shown')].map(s => s.textContent).join() === " +
-           Browser::Json(texts).dump();
+  // As premultiplied BGRA.
+  Bytes screenshot() {
+    std::string png = browser->screenshot();
+    gsize size = 0;
+    g_base64_decode_inplace(png.data(), &size);
+    cairo_surface_t* surface = cairo_image_surface_create_from_png(folder.write("page.png", png.substr(0, size)).c_str());
+    const uint8_t* pixels = cairo_image_surface_get_data(surface);
+    Bytes bytes(pixels, pixels + cairo_image_surface_get_stride(surface) * cairo_image_surface_get_height(surface));
+    cairo_surface_destroy(surface);
+    return bytes;
   }
-
-  // The colour that the browser shows at a place, as RGBA.
-  Browser::Json colour_at(Point at) {
-    const std::string script = std::format(
-        "(async () => {{ const image = new Image(); image.src = 'data:image/png;base64,{}'; await "
-        "image.decode();"
-        "const context = new OffscreenCanvas(1280, 720).getContext('2d'); context.drawImage(image, 0, 0);"
-        "return [...context.getImageData({}, {}, 1, 1).data]; }})()",
-        browser->screenshot(), int(at.x), int(at.y));
-    return browser->call(
-        "Runtime.evaluate",
-        {{"expression", script}, {"awaitPromise", true}, {"returnByValue", true}})["result"]["value"];
+  // As RGBA.
+  std::array<int, 4> colour_at(Point at) {
+    const Bytes bytes = screenshot();
+    const uint8_t* pixel = &bytes.at(4 * (1280 * size_t(at.y) + size_t(at.x)));
+    return {pixel[2], pixel[1], pixel[0], pixel[3]};
   }
+  Point on_page(Point in_video) { return Affine::between({0, 0, 1280, 720}, browser->box_of("#stage"))(in_video); }
+  void click(const std::string& selector) { browser->click(browser->box_of(selector).centre()); }
 
-  std::optional<Served> served{std::in_place, "token=secret"};
+  ScratchFolder folder;
+  const std::string properties =
+      "token=secret people=" + folder.write("people.csv", "Zoë Müller,Captain,Reds,#c8102e\nZak Moss,Coach,Blues\n");
+  std::optional<Served> served{std::in_place, properties};
   std::optional<Browser> browser;
   Frame frame{.stream = "cam",
               .run = "run",
               .people = {person_at(left, 1), person_at(right, 2), person_at({500, 200, 100, 300})}};
 };
 
-TEST_F(Pages, TheOverlayIsTransparentAndFollowsTheServer) {
+TEST_F(Pages, TheOverlayIsTransparentFollowsTheServerAndLooksLikeTheKey) {
   frame.people[1].name = markup;
   open("/overlay?token=secret");
-  ASSERT_TRUE(page_shows(straps_are("1," + markup)));
+  ASSERT_TRUE(reads(".strap.shown", "1," + markup));
   const Pose pose = walking_pose(left);
   EXPECT_EQ(colour_at((pose[joint::left_hip].point() + pose[joint::left_knee].point()) * 0.5F),
-            (Browser::Json{0x22, 0xD3, 0xEE, 255}));
+            (std::array{0x22, 0xD3, 0xEE, 255}));
   EXPECT_EQ(colour_at({640, 20})[3], 0);
-  EXPECT_EQ(colour_at((*frame.people[2].pose)[joint::left_knee].point())[3], 0)
-      << "someone not yet confirmed";
+  EXPECT_EQ(colour_at((*frame.people[2].pose)[joint::left_knee].point())[3], 0) << "someone not yet confirmed";
 
   const int port = served->port;
   served.reset();
-  EXPECT_TRUE(page_shows(straps_are("")));
-  served.emplace(std::format("token=secret port={}", port));
-  EXPECT_TRUE(page_shows(straps_are("1," + markup)));
+  EXPECT_TRUE(reads(".strap", ""));
+  served.emplace(std::format("{} port={}", properties, port));
+  EXPECT_TRUE(reads(".strap.shown", "1," + markup));
 
+  frame.cut = true;  // so that nothing is on its way anywhere
+  frame.people[1].name = "Zoë Müller";
+  const auto compare = [&](const std::string& style, const std::string& straps) {
+    std::string query = style;
+    std::ranges::replace(query, ' ', '&');
+    open("/overlay?token=secret&" + query);
+    ASSERT_TRUE(reads(".strap.shown", straps));
+    const Harness key("poseoverlay mode=key alpha-mode=premultiplied " + style);
+    key.push(served->pass(frame));
+    const Difference difference(bytes_of(key.pull()), screenshot());
+    std::cout << std::format("{}: mean {:.2f}, far off {:.2f}%\n", style, difference.mean, 100 * difference.far_off);
+    EXPECT_LT(difference.mean, 12) << style;
+    EXPECT_LT(difference.far_off, 0.05) << style;
+  };
+  compare("draw-boxes=true", "1,Zoë MüllerCaptain");
+  compare("only-named=true draw-skeletons=false label-anchor=below font-desc=Serif,44 text-color=0xFFFFD040", "Zoë MüllerCaptain");
   frame.people[0].picked = true;
-  open("/overlay?token=secret&only-picked=1");
-  EXPECT_TRUE(page_shows(straps_are("1")));
+  compare("only-picked=true", "1");
 }
 
-TEST_F(Pages, TheOperatorPicksAndNamesWithClicks) {
+TEST_F(Pages, TheOperatorPreparesTakesAndClears) {
   open("/?token=secret");
-  ASSERT_TRUE(page_shows(straps_are("1,2")));
-  const Browser::Json stage = browser->evaluate("stage.getBoundingClientRect().toJSON()");
-  const Affine page_from_video =
-      Affine::between({0, 0, 1280, 720}, {stage["x"], stage["y"], stage["width"], stage["height"]});
-  EXPECT_NEAR(colour_at(page_from_video(Point{640, 50}))[1], 130, 3) << "the video's grey";
+  ASSERT_TRUE(reads("#stage .strap.shown", "1,2"));
+  ASSERT_TRUE(reads("#list b", "Zoë Müller,Zak Moss"));
+  EXPECT_NEAR(colour_at(on_page({640, 50}))[1], 130, 3) << "the video's grey";
 
-  browser->click(page_from_video(right.centre()));
-  EXPECT_TRUE(metadata_shows("|*||"));
+  browser->click(on_page(right.centre()));
+  for (const char* key : {"m", "u", "Enter"}) browser->press(key);
+  ASSERT_TRUE(reads("#stage .strap.shown", "1,Zoë MüllerCaptain"));
+  browser->click(on_page(left.centre()), false, 2);
+  ASSERT_TRUE(reads("#preview-title", "Preview · 2 to take"));
+  EXPECT_TRUE(on_air("|||"));
+  browser->press(" ");
+  EXPECT_TRUE(on_air("*|Zoë Müller||")) << "naming does not pick";
+  EXPECT_TRUE(reads("#air .strap.shown", "Zoë MüllerCaptain"));
+  browser->press("F4");
+  EXPECT_TRUE(on_air("|||"));
+  EXPECT_TRUE(reads("#air .strap.shown", ""));
+
+  // Another operator's doing, and a name that the tracker brings.
+  EXPECT_EQ(WebClient(served->port).post("/desk/take?token=secret"), 200);
+  frame.people[0].name = "From the roster";
+  EXPECT_TRUE(reads("#air-title", "On air"));
+  EXPECT_TRUE(reads(".who span", "From the roster,Zoë Müller"));
+  click("#unname");
+  browser->press("Escape");
+  browser->press("F2");
+  EXPECT_TRUE(on_air("|Zoë Müller||"));
+  click("#list button:last-child");
+  EXPECT_TRUE(reads(".who span", "Zak Moss,Zoë Müller"));
+  click("#revert");
+  EXPECT_TRUE(reads(".who span", ",Zoë Müller"));
+
+  click("#direct");
+  ASSERT_TRUE(reads("#preview-title", "Direct: clicks go on air"));
+  browser->click(on_page(right.centre()));
+  browser->press("x");
   browser->type(markup);
   browser->press("Enter");
-  EXPECT_TRUE(metadata_shows("|" + markup + "*||"));
-  EXPECT_TRUE(page_shows(straps_are("1," + markup) + " && document.images.length === 0"));
-
-  browser->click(page_from_video(left.centre()));
-  EXPECT_TRUE(metadata_shows("*|" + markup + "||"));
-  ASSERT_TRUE(page_shows("document.querySelector('.strap.picked').textContent === '1'"));
-  browser->click(page_from_video(right.centre()), true);
-  EXPECT_TRUE(metadata_shows("*|" + markup + "*||"));
+  EXPECT_TRUE(on_air("|x" + markup + "*||"));
+  EXPECT_TRUE(reads("#stage .strap.shown", "1,x" + markup));
+  EXPECT_EQ(browser->evaluate("document.images.length"), 0);
+  browser->click(on_page(left.centre()), true);
+  EXPECT_TRUE(on_air("*|x" + markup + "*||"));
   browser->press("Escape");
-  EXPECT_TRUE(metadata_shows("|" + markup + "||"));
+  EXPECT_TRUE(on_air("|x" + markup + "||"));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <list>
 
 #include "io/json_lines.hpp"
+#include "support/naming.hpp"
 #include "testing/served.hpp"
 #include "testing/synthetic.hpp"
 #include "testing/web_client.hpp"
@@ -46,6 +47,55 @@ TEST(PoseServer, WritesPicksAndNamesIntoTheMetadata) {
   EXPECT_THAT(client.receive().value(), HasSubstr(R"("id":2,"name":"<b>Zoë</b>","picked":true)"));
 }
 
+TEST(PoseServer, TheDeskIsWorkedByPlainCallsAndTellsTheTrackerWhatGoesOnAir) {
+  const Served served;
+  const auto get = [&](const std::string& path, const WebClient::Headers& headers = {}) {
+    return WebClient(served.port).get(path, headers);
+  };
+  const auto names_sent = [&] {
+    std::string text;
+    while (const auto event = adopt(gst_harness_try_pull_upstream_event(served.get()))) {
+      if (const auto naming = Naming::from_event(event.get()))
+        text += std::format("{} {} {};", naming->run, naming->id, naming->name);
+    }
+    return text;
+  };
+  EXPECT_EQ(get("/desk/name?id=2&name=Zo%C3%AB+Smith&subtitle=10&colour=navy"), 200);
+  EXPECT_EQ(WebClient(served.port).post("/desk/pick", R"({"name":"zoë smith"})"), 200);
+  EXPECT_EQ(served.pass(crowd(2)).people[1].name, "");
+  EXPECT_EQ(names_sent(), "");
+
+  EXPECT_EQ(get("/desk/take", {{"Sec-Fetch-Site", "cross-site"}}), 403);
+  EXPECT_EQ(get("/desk/take", {{"Sec-Purpose", "prefetch"}}), 403);
+  EXPECT_EQ(WebClient(served.port).post("/desk/take", "", {{"Origin", "http://other.example"}}), 403);
+  EXPECT_EQ(WebClient(served.port).request("HEAD", "/desk/take", {}, ""), 405);
+  for (const char* bad : {"/desk/name?id=x&name=A", "/desk/name?id=1", "/desk/name?id=1&name=%FF",
+                          "/desk/pick?name=Ben", "/desk/direct?on=maybe"})
+    EXPECT_EQ(get(bad), 400) << bad;
+  EXPECT_FALSE(served.pass(crowd(2)).people[1].picked);
+
+  EXPECT_EQ(get("/desk/take"), 200);
+  const Person person = served.pass(crowd(2)).people[1];
+  EXPECT_EQ(std::tuple(person.name, person.subtitle, person.colour, person.picked),
+            std::tuple("Zoë Smith", "10", 0x80U, true));
+  EXPECT_EQ(names_sent(), "run 2 Zoë Smith;");
+
+  EXPECT_EQ(get("/desk/clear"), 200);
+  EXPECT_EQ(served.pass(crowd(2)).people[1].name, "");
+  EXPECT_EQ(get("/desk/direct?on=1"), 200);
+  EXPECT_EQ(get("/desk/name?id=2&name="), 200);
+  served.pass(crowd(2));
+  EXPECT_EQ(names_sent(), "run 2 ;");
+}
+
+TEST(PoseServer, RefusesAnOverlayStyleThatPoseoverlayWould) {
+  const Served served;
+  EXPECT_EQ(WebClient(served.port).open("/graphics?trails&label-color=0xFF102030&label-anchor=below&cache=7"),
+            101);
+  for (const std::string query : {"line-scale=99", "labels=maybe", "label-anchor=inside", "camera=other"})
+    EXPECT_EQ(WebClient(served.port).open("/graphics?" + query), 400) << query;
+}
+
 TEST(PoseServer, ThePreviewIsSmallAndUpright) {
   const Served served("",
                       "video/x-raw,format=v210,width=1440,height=1080,pixel-aspect-ratio=4/3,framerate=25/1");
@@ -79,10 +129,12 @@ TEST(PoseServer, RefusesForeignOriginsAndHosts) {
 TEST(PoseServer, DemandsItsToken) {
   const ScratchFolder folder;
   const Served served("token-file=" + folder.write("token", "\xEF\xBB\xBFse+cret=\r\n"));
-  for (const std::string path : {"/", "/overlay", "/tracks", "/preview"}) {
+  for (const std::string path : {"/", "/overlay", "/watch", "/tracks", "/preview", "/pictures", "/desk/take",
+                                 "/metrics", "/status", "/zones"}) {
     for (const char* query : {"", "?token=", "?token=se", "?token=%"})
       EXPECT_THAT(WebClient(served.port).open(path + query), testing::AnyOf(400, 401));
   }
+  EXPECT_EQ(WebClient(served.port).get("/healthz"), 200);
   EXPECT_EQ(WebClient(served.port).get("/overlay?labels&token=se+cret="), 200);
   EXPECT_EQ(WebClient(served.port).open("/tracks?token=se%2Bcret%3D"), 101);
   EXPECT_EQ(WebClient(served.port).open("/tracks", {{"Authorization", "Bearer se+cret="}}), 101);

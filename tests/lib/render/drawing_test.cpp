@@ -169,7 +169,7 @@ TEST_F(OverlayTest, AnUncertainJointFadesWhereItWas) {
   EXPECT_EQ(levels.back(), 0);
 }
 
-TEST_F(OverlayTest, LabelsStayInThePictureAndOffEachOther) {
+TEST_F(OverlayTest, LabelsStayTitleSafeAndOffEachOther) {
   std::mt19937 random(2);
   std::uniform_real_distribution<float> x(-60, 1270), y(-200, 700);
   for (const Anchor anchor : {Anchor::above, Anchor::below, Anchor::left, Anchor::right}) {
@@ -179,11 +179,58 @@ TEST_F(OverlayTest, LabelsStayInThePictureAndOffEachOther) {
     const std::vector<Box> boxes = texts(show(crowd, true));
     EXPECT_GT(boxes.size(), 200);
     for (size_t i = 0; i < boxes.size(); ++i) {
-      EXPECT_EQ(coverage(boxes[i], {0, 0, 1280, 720}), 1);
+      EXPECT_EQ(coverage(boxes[i], {64, 36, 1152, 648}), 1);
       EXPECT_TRUE(
           std::none_of(&boxes[0], &boxes[i], [&](const Box& other) { return iou(boxes[i], other) > 0; }));
     }
   }
+}
+
+TEST_F(OverlayTest, NoPartOfAStrapLeavesTitleSafe) {
+  style.skeletons = false;
+  for (const Point corner : {Point{-30, -20}, Point{1240, -20}, Point{-30, 690}, Point{1240, 690}}) {
+    Person person = person_at({corner.x, corner.y, 80, 210}, 1);
+    person.name = std::string(200, 'W');
+    person.subtitle = "Captain";
+    for (const Anchor anchor : {Anchor::above, Anchor::below, Anchor::left, Anchor::right}) {
+      style.anchor = anchor;
+      std::vector<uint8_t> grey(1280UL * 720, 128);
+      paint(show({person}, true), {Picture::packed(grey.data(), 1280, 720, 1280, 1)});
+      Box painted;
+      for (int i = 0; i < 1280 * 720; ++i) {
+        if (grey[i] != 128) painted = hull(painted, {float(i % 1280), std::floor(float(i) / 1280), 1, 1});
+      }
+      EXPECT_EQ(coverage(painted, {64, 36, 1152, 648}), 1);
+    }
+  }
+}
+
+TEST_F(OverlayTest, AStrapTakesTheSecondLineAndTheColourAndGoesAtOnceInDoubt) {
+  style.skeletons = false;
+  Person person = person_at(box, 1);
+  person.name = "Anna";
+  person.subtitle = "Captain";
+  person.colour = 0xFF0000;
+  const Drawing drawing = show({person});
+  const std::vector<Box> lines = texts(drawing);
+  ASSERT_EQ(lines.size(), 2);
+  EXPECT_EQ(lines[1].y, lines[0].bottom());
+  const Colour plate = std::get<Figure>(drawing.front().shape).colour;
+  EXPECT_EQ(std::tuple(plate.red, plate.green, plate.blue), std::tuple(1, 0, 0));
+  person.doubtful = true;
+  EXPECT_TRUE(show({person}).empty());
+}
+
+TEST_F(OverlayTest, OnlyNamedLeavesOthersOutButStillLightsAPick) {
+  style.only_named = true;
+  Person person = person_at(box, 1);
+  EXPECT_TRUE(show({person}).empty());
+  person.picked = true;
+  const Drawing lit = show({person}, true);
+  EXPECT_EQ(lit.size(), 2) << "the shade and the ring";
+  EXPECT_TRUE(texts(lit).empty());
+  person.name = "Anna";
+  EXPECT_EQ(texts(show({person}, true)).size(), 1);
 }
 
 TEST_F(OverlayTest, ALabelKeepsOffAFaceAtTheTopOfThePicture) {

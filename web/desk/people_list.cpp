@@ -1,0 +1,96 @@
+#include "web/desk/people_list.hpp"
+
+#include <pango/pango.h>
+
+#include <map>
+
+#include "core/names.hpp"
+#include "io/table.hpp"
+#include "render/colour.hpp"
+
+namespace followspot {
+namespace {
+
+enum Field { name, subtitle, team, colour, field_count };
+using Columns = std::array<int, field_count>;  // -1 for one that the table lacks
+
+constexpr int max_title_rows = 20;
+
+std::optional<Columns> header_in(const Table& table) {
+  static const std::map<std::string, Field> headings{
+      {"name", name},     {"secondline", subtitle}, {"subtitle", subtitle}, {"title", subtitle},
+      {"role", subtitle}, {"team", team},           {"colour", colour},     {"color", colour}};
+  Columns columns{-1, -1, -1, -1};
+  for (int column = table.size() - 1; column >= 0; --column) {
+    std::string heading = lower_case(table.cell(column));
+    std::erase_if(heading, [](char c) { return c == ' ' || c == '_' || c == '-'; });
+    if (const auto found = headings.find(heading); found != headings.end()) columns[found->second] = column;
+  }
+  return columns[name] >= 0 ? std::optional(columns) : std::nullopt;
+}
+
+// Leaves the table before its first person.
+Columns find_columns(Table& table) {
+  for (int row = 0; row < max_title_rows && table.next(); ++row) {
+    if (const auto columns = header_in(table)) return *columns;
+  }
+  table.lines().seek({});
+  return {0, 1, 2, 3};
+}
+
+ListedPerson person_in(const Table& table, const Columns& columns) try {
+  const auto text = [&](Field field) {
+    const std::string_view cell = table.cell(columns[field]);
+    if (!g_utf8_validate(cell.data(), std::ssize(cell), nullptr) && !cell.empty())
+      throw Error("it is not UTF-8; save the file as CSV UTF-8");
+    return checked_name(cell);
+  };
+  if (text(name).empty()) throw Error("the name is missing");
+  return {{text(name), text(subtitle), parse_colour(text(colour))}, text(team)};
+} catch (const Error& error) {
+  table.lines().fail(error.what());
+}
+
+void give_team_colours(std::vector<ListedPerson>& people) {
+  std::map<std::string, uint32_t> colours;
+  for (const ListedPerson& person : people) {
+    if (person.colour) colours.try_emplace(lower_case(person.team), *person.colour);
+  }
+  Palette palette;
+  for (ListedPerson& person : people) {
+    if (person.colour || person.team.empty()) continue;
+    const std::string team = lower_case(person.team);
+    person.colour = colours.contains(team) ? colours[team] : palette.argb_of(0, team) & 0xFFFFFF;
+  }
+}
+
+}  // namespace
+
+std::vector<ListedPerson> read_people_list(const std::filesystem::path& path) {
+  Table table(path, Table::Content::words);
+  const Columns columns = find_columns(table);
+  std::vector<ListedPerson> people;
+  while (table.next()) {
+    if (people.size() == max_listed_people)
+      table.lines().fail(std::format("the limit is {} people", max_listed_people));
+    people.push_back(person_in(table, columns));
+  }
+  give_team_colours(people);
+  return people;
+}
+
+std::optional<uint32_t> parse_colour(std::string_view text) {
+  const std::string bare(trimmed(text));
+  if (bare.empty()) return std::nullopt;
+  PangoColor parsed;
+  if (!pango_color_parse(&parsed, bare.c_str()) &&
+      !(bare.size() == 6 && pango_color_parse(&parsed, ("#" + bare).c_str())))
+    throw Error("the colour is {}, but must be like #C8102E or navy", excerpt(text));
+  return uint32_t(parsed.red >> 8) << 16 | uint32_t(parsed.green >> 8) << 8 | uint32_t(parsed.blue >> 8);
+}
+
+std::string colour_text(std::optional<uint32_t> colour) {
+  return colour ? std::format("#{:06x}", *colour) : "";
+}
+
+}  // namespace followspot
