@@ -28,6 +28,12 @@ function act(action, fields = {}) {
   });
 }
 
+function showConnection(connected) {
+  const live = connected && Date.now() - lastPicture < 3000;
+  setText(element("status"), live ? "Live" : connected ? "Waiting for video" : "Not connected");
+  document.body.classList.toggle("live", live);
+}
+
 function showDesk(status) {
   desk = status;
   document.body.classList.toggle("direct", desk.direct);
@@ -66,6 +72,7 @@ function showPeople() {
 function showPicture(message, picture) {
   const { width, height } = message.preview;
   lastPicture = Date.now();
+  showConnection(true);
   preview.draw(message.preview, picture);
   programme.draw(message.programme, picture);
   setText(element("clock"), message.timecode || new Date(Math.max(0, message.pts) / 1e6).toISOString().slice(11, 22));
@@ -217,8 +224,6 @@ loadFont();
 pictureFeed("preview", showPicture);
 for (; ; await new Promise((wake) => setTimeout(wake, 400))) {
   const connected = await poll().then(() => true, () => false);
-  const live = connected && Date.now() - lastPicture < 3000;
   if (!connected) poll.list = null; // the next server may have another
-  setText(element("status"), live ? "Live" : connected ? "Waiting for video" : "Not connected");
-  document.body.classList.toggle("live", live);
+  showConnection(connected);
 }

@@ -1,6 +1,5 @@
 #include "elements/overlay/outputs.hpp"
 
-#include "core/error.hpp"
 #include "support/mapped_picture.hpp"
 
 namespace followspot {
@@ -80,27 +79,13 @@ Owned<GstCaps> KeyOutput::video_caps(const GstCaps* key) {
                      format_in(picture_caps()));
 }
 
-KeyOutput::KeyOutput(GstCaps* caps) : pool_(adopt(gst_video_buffer_pool_new())) {
-  gst_video_info_from_caps(&info_, caps);
-  GstStructure* config = gst_buffer_pool_get_config(pool_.get());
-  gst_buffer_pool_config_set_params(config, caps, info_.size, 0, 0);
-  if (!gst_buffer_pool_set_config(pool_.get(), config) || !gst_buffer_pool_set_active(pool_.get(), TRUE)) {
-    throw Error("buffers for a key of {}x{} cannot be set up", info_.width, info_.height);
-  }
-}
-
-KeyOutput::~KeyOutput() { gst_buffer_pool_set_active(pool_.get(), FALSE); }
-
 Owned<GstBuffer> KeyOutput::render(const Drawing& drawing, GstBuffer* video, const StreamState& stream,
                                    Alpha alpha) {
-  Owned<GstBuffer> key;
-  gst_buffer_pool_acquire_buffer(pool_.get(), Out(key), nullptr);
-  if (!key) throw Error("there is no memory for a key of {}x{}", info_.width, info_.height);
-  gst_buffer_memset(key.get(), 0, 0, info_.size);
+  Owned<GstBuffer> key = pool_.acquire();
   gst_buffer_copy_into(key.get(), video, GST_BUFFER_COPY_METADATA, 0, gsize(-1));
   // The key holds only the part that is shown.
   if (auto* crop = gst_buffer_get_video_crop_meta(key.get())) gst_buffer_remove_meta(key.get(), &crop->meta);
-  paint_buffer(drawing, key.get(), info_, stream.view_from_buffer().inverse(), alpha);
+  paint_buffer(drawing, key.get(), pool_.info(), stream.view_from_buffer().inverse(), alpha);
   return key;
 }
 

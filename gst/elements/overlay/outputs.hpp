@@ -3,7 +3,7 @@
 #include <gst/video/video.h>
 
 #include "render/rasteriser.hpp"
-#include "support/owned.hpp"
+#include "support/picture_pool.hpp"
 #include "support/stream_state.hpp"
 
 // The three ways in which graphics leave an element.
@@ -22,17 +22,13 @@ class KeyOutput {
   static Owned<GstCaps> key_caps(const GstCaps* video);
   static Owned<GstCaps> video_caps(const GstCaps* key);
 
-  explicit KeyOutput(GstCaps* caps);
-  ~KeyOutput();
-  KeyOutput(const KeyOutput&) = delete;
-  KeyOutput& operator=(const KeyOutput&) = delete;
+  explicit KeyOutput(GstCaps* caps) : pool_(caps) {}
 
   // The new buffer has the times, flags and metadata of `video`.
   Owned<GstBuffer> render(const Drawing& drawing, GstBuffer* video, const StreamState& stream, Alpha alpha);
 
  private:
-  GstVideoInfo info_{};
-  Owned<GstBufferPool> pool_;
+  PicturePool pool_;
 };
 
 }  // namespace followspot

@@ -13,25 +13,29 @@ namespace {
 const Box left{200, 200, 140, 360}, right{800, 250, 120, 300};
 const std::string markup = "<img src=x onerror=document.title='run'> مريم";
 
-// How two pictures of premultiplied BGRA differ, over the pixels where either has graphics.
-struct Difference {
-  Difference(const Bytes& a, const Bytes& b) {
-    double covered = 0;
-    for (size_t i = 0; i < a.size(); i += 4) {
-      if (a[i + 3] == 0 && b.at(i + 3) == 0) continue;
-      int most = 0;
-      for (size_t c = i; c < i + 4; ++c) most = std::max(most, std::abs(a[c] - b[c]));
-      covered += 1;
-      mean += most;
-      far_off += most > 64;
+// The share of the pixels with graphics for which the other picture has nothing like them within one pixel,
+// since a browser places letters a little differently. Both are premultiplied BGRA.
+double unmatched_share(const Bytes& a, const Bytes& b) {
+  const auto has_match = [](const Bytes& in, const Bytes& of, int at) {
+    for (int c = 0; c < 4; ++c) {
+      int low = 255, high = 0;
+      for (const int step : {0, -1, 1, -1280, 1280, -1281, -1279, 1279, 1281}) {
+        low = std::min<int>(low, in[4 * (at + step) + c]);
+        high = std::max<int>(high, in[4 * (at + step) + c]);
+      }
+      if (of[4 * at + c] < low - 32 || of[4 * at + c] > high + 32) return false;
     }
-    mean /= covered;
-    far_off /= covered;
+    return true;
+  };
+  double covered = 0, unmatched = 0;
+  for (int at = 1281; at < 1280 * 719 - 1; ++at) {
+    if (a.at(4 * at + 3) == 0 && b.at(4 * at + 3) == 0) continue;
+    covered += 1;
+    if (!std::equal(&a[4 * at], &a[4 * at + 4], &b[4 * at]))
+      unmatched += !has_match(a, b, at) || !has_match(b, a, at);
   }
-
-  double mean = 0;     // of 255
-  double far_off = 0;  // the share that differs by more than a quarter
-};
+  return unmatched / covered;
+}
 
 class Pages : public testing::Test {
  protected:
@@ -56,7 +60,8 @@ class Pages : public testing::Test {
     std::string summary;
     const bool found = eventually([&] {
       summary.clear();
-      for (const Person& person : served->pass(frame).people) summary += person.name + (person.picked ? "*|" : "|");
+      for (const Person& person : served->pass(frame).people)
+        summary += person.name + (person.picked ? "*|" : "|");
       return summary == expected;
     });
     return testing::AssertionResult(found) << "on air is " << summary;
@@ -67,9 +72,11 @@ class Pages : public testing::Test {
     std::string png = browser->screenshot();
     gsize size = 0;
     g_base64_decode_inplace(png.data(), &size);
-    cairo_surface_t* surface = cairo_image_surface_create_from_png(folder.write("page.png", png.substr(0, size)).c_str());
+    cairo_surface_t* surface =
+        cairo_image_surface_create_from_png(folder.write("page.png", png.substr(0, size)).c_str());
     const uint8_t* pixels = cairo_image_surface_get_data(surface);
-    Bytes bytes(pixels, pixels + cairo_image_surface_get_stride(surface) * cairo_image_surface_get_height(surface));
+    Bytes bytes(pixels,
+                pixels + cairo_image_surface_get_stride(surface) * cairo_image_surface_get_height(surface));
     cairo_surface_destroy(surface);
     return bytes;
   }
@@ -79,12 +86,15 @@ class Pages : public testing::Test {
     const uint8_t* pixel = &bytes.at(4 * (1280 * size_t(at.y) + size_t(at.x)));
     return {pixel[2], pixel[1], pixel[0], pixel[3]};
   }
-  Point on_page(Point in_video) { return Affine::between({0, 0, 1280, 720}, browser->box_of("#stage"))(in_video); }
+  Point on_page(Point in_video) {
+    return Affine::between({0, 0, 1280, 720}, browser->box_of("#stage"))(in_video);
+  }
   void click(const std::string& selector) { browser->click(browser->box_of(selector).centre()); }
 
   ScratchFolder folder;
   const std::string properties =
-      "token=secret people=" + folder.write("people.csv", "Zoë Müller,Captain,Reds,#c8102e\nZak Moss,Coach,Blues\n");
+      "token=secret people=" +
+      folder.write("people.csv", "Zoë Müller,Captain,Reds,#c8102e\nZak Moss,Coach,Blues\n");
   std::optional<Served> served{std::in_place, properties};
   std::optional<Browser> browser;
   Frame frame{.stream = "cam",
@@ -100,7 +110,8 @@ TEST_F(Pages, TheOverlayIsTransparentFollowsTheServerAndLooksLikeTheKey) {
   EXPECT_EQ(colour_at((pose[joint::left_hip].point() + pose[joint::left_knee].point()) * 0.5F),
             (std::array{0x22, 0xD3, 0xEE, 255}));
   EXPECT_EQ(colour_at({640, 20})[3], 0);
-  EXPECT_EQ(colour_at((*frame.people[2].pose)[joint::left_knee].point())[3], 0) << "someone not yet confirmed";
+  EXPECT_EQ(colour_at((*frame.people[2].pose)[joint::left_knee].point())[3], 0)
+      << "someone not yet confirmed";
 
   const int port = served->port;
   served.reset();
@@ -117,13 +128,20 @@ TEST_F(Pages, TheOverlayIsTransparentFollowsTheServerAndLooksLikeTheKey) {
     ASSERT_TRUE(reads(".strap.shown", straps));
     const Harness key("poseoverlay mode=key alpha-mode=premultiplied " + style);
     key.push(served->pass(frame));
-    const Difference difference(bytes_of(key.pull()), screenshot());
-    std::cout << std::format("{}: mean {:.2f}, far off {:.2f}%\n", style, difference.mean, 100 * difference.far_off);
-    EXPECT_LT(difference.mean, 12) << style;
-    EXPECT_LT(difference.far_off, 0.05) << style;
+    const Bytes page = screenshot();
+    const double share = unmatched_share(bytes_of(key.pull()), page);
+    std::cout << std::format("{}: {:.2f}% of the graphics differ\n", style, 100 * share);
+    EXPECT_LT(share, 0.01) << style;
+
+    Frame moved = served->pass(frame);
+    for (Person& person : moved.people) transform(person, Affine::translation({3, 3}));
+    key.push(moved);
+    if (frame.people[0].picked) return;  // the shade is most of it
+    EXPECT_GT(unmatched_share(bytes_of(key.pull()), page), 0.1) << "three pixels off must not pass";
   };
   compare("draw-boxes=true", "1,Zoë MüllerCaptain");
-  compare("only-named=true draw-skeletons=false label-anchor=below font-desc=Serif,44 text-color=0xFFFFD040", "Zoë MüllerCaptain");
+  compare("only-named=true draw-skeletons=false label-anchor=below font-desc=Serif,44 text-color=0xFFFFD040",
+          "Zoë MüllerCaptain");
   frame.people[0].picked = true;
   compare("only-picked=true", "1");
 }

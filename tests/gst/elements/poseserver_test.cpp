@@ -88,6 +88,30 @@ TEST(PoseServer, TheDeskIsWorkedByPlainCallsAndTellsTheTrackerWhatGoesOnAir) {
   EXPECT_EQ(names_sent(), "run 2 ;");
 }
 
+TEST(PoseServer, TheTrackerKeepsANameAndTheDeskItsPickOverARestart) {
+  const ScratchFolder folder;
+  const std::vector<Frame> scene = as_detected(synthetic_scene({.people = 1, .seconds = 6}));
+  // Returns the last frame's person.
+  const auto show = [&](const std::vector<std::string>& calls) {
+    const Served door("camera=door state-file=" + folder / "desk.json");
+    const Harness harness(std::format("gatedtrack roster={} ! poseserver port=0 camera=stage state-file={}",
+                                      folder / "roster.json", folder / "desk.json"));
+    for (Frame frame : scene) {
+      frame.embedding_model = "builtin-reid";
+      frame.people.at(0).name.clear();
+      harness.push(frame);
+      for (const std::string& call : frame.stamp.number == 90 ? calls : std::vector<std::string>())
+        EXPECT_EQ(WebClient(door.port).post(call), 200);
+      if (frame.stamp.number + 1 < std::ssize(scene)) harness.pull();
+    }
+    harness.push(gst_event_new_eos());
+    return harness.pull_frames().back().people.at(0);
+  };
+  show({"/desk/name?id=1&name=Anna&subtitle=Captain", "/desk/pick?id=1", "/desk/take"});
+  const Person person = show({});
+  EXPECT_EQ(std::tuple(person.name, person.subtitle, person.picked), std::tuple("Anna", "Captain", true));
+}
+
 TEST(PoseServer, RefusesAnOverlayStyleThatPoseoverlayWould) {
   const Served served;
   EXPECT_EQ(WebClient(served.port).open("/graphics?trails&label-color=0xFF102030&label-anchor=below&cache=7"),
