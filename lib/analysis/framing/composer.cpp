@@ -31,11 +31,12 @@ float in_motion(const Subject& subject, const RunningVelocity& velocity) {
 }  // namespace
 
 Composition Composer::around(std::span<Subject* const> subjects, ShotSize shot, float least_height) const {
-  Box all;
+  Box all, bodies;
   Point in_picture, in_scene;
   const float share = 1 / float(subjects.size());
   for (const Subject* subject : subjects) {
     all = hull(all, shown_part(*subject, shot));
+    bodies = hull(bodies, subject->box);
     in_picture =
         in_picture + subject->in_picture.shift(1, 1) * (share * in_motion(*subject, subject->in_picture));
     in_scene = in_scene + subject->in_scene.shift(lead_time, lead_time) *
@@ -49,7 +50,9 @@ Composition Composer::around(std::span<Subject* const> subjects, ShotSize shot, 
   const float head = subjects.front()->head.centre.x, reach = subjects.size() > 1 ? width : width / 6;
   const float x =
       std::clamp(all.centre().x, head - reach, head + reach) + std::clamp(in_scene.x, -room, room);
-  return {.centre = {x, all.centre().y}, .height = height, .crown = all.y, .velocity = in_picture};
+  // Where the zoom falls short, the spare room shows more of the body rather than of the sky.
+  const float y = std::max(all.centre().y, std::min(bodies.centre().y, all.y + 0.37F * height));
+  return {.centre = {x, y}, .height = height, .crown = all.y, .velocity = in_picture};
 }
 
 // The low weights let the camera be early where someone is going to appear.

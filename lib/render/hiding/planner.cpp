@@ -28,17 +28,24 @@ void HidingPlanner::add(const Frame& frame, const HidingRules& rules) {
   Moment& moment = shots_.back().waiting.emplace_back(now_);
   if (now_.time - now_.analysed > to_seconds(rules.timeout)) moment.covers.push_back({frame.viewport});
 
+  const auto is_listed = [&](const Person& person) {
+    return !person.doubtful && rules.except.includes(person, frame.stream);
+  };
   std::vector<Trail::Sighting> sightings;
   const auto note = [&](const Detection& seen, uint64_t id, uint64_t track, bool exempt) {
-    const auto is_on = [&](const Person& other) { return !other.predicted && is_second_box(seen, other); };
     const bool sure = id || seen.score >= sure_score;
-    if (!sure && rules.part == BodyPart::faces && std::ranges::any_of(frame.people, is_on)) return;
+    // A second box on someone would cover more than their face, or cover them though they are exempt.
+    const auto is_on = [&](const Person& other) {
+      return !other.predicted && is_second_box(seen, other) &&
+             (rules.part == BodyPart::faces || is_listed(other));
+    };
+    if (!sure && std::ranges::any_of(frame.people, is_on)) return;
     const Point back = now_.pan * -1;
     sightings.push_back({now_.time, Affine::translation(back)(seen.box),
                          cover_of(seen, rules.part).moved(back), id, track, sure, exempt});
   };
   for (const Person& person : frame.people) {
-    const bool listed = rules.except.includes(person, frame.stream) && !person.doubtful;
+    const bool listed = is_listed(person);
     if (!person.predicted) {
       note(person, person.id, person.track, listed);
       if (listed) shown_.insert(person.id);

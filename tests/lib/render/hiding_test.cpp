@@ -44,9 +44,7 @@ std::vector<Covers> plan(int count, auto fill, const HidingRules& rules = {}, Ti
 }
 
 Covers plan_one(const Person& person, const HidingRules& rules = {}) {
-  return plan(
-             1, [&](Frame& frame, int) { frame.people = {person}; }, rules)
-      .at(0);
+  return plan(1, [&](Frame& frame, int) { frame.people = {person}; }, rules).at(0);
 }
 
 TEST(Hiding, FacesLeaveTheBodyAndBodiesLeaveNothing) {
@@ -168,7 +166,8 @@ TEST(Hiding, OnlyAFaintBoxCountsAsASecondOneOnSomeone) {
       frame.people = {walker(0)};
       frame.discarded = {{grown(walker(0).box, 5), score}};
     };
-    EXPECT_EQ(plan(1, fill, {.except = Selection("1")})[0].empty(), score < 0.5F);
+    for (const BodyPart part : {BodyPart::faces, BodyPart::bodies})
+      EXPECT_EQ(plan(1, fill, {part, Selection("1")})[0].empty(), score < 0.5F);
   }
 }
 
