@@ -54,8 +54,7 @@ struct V210Fields {
       std::memcpy(&all, address, sizeof all);
       const Ints codes = __builtin_shufflevector(all, all, word_of(at)...) >> Ints{shift_of(at)...} & 1023;
       store(samples, __builtin_convertvector(codes, Floats));
-    }
-    (std::make_integer_sequence<int, lanes>());
+    }(std::make_integer_sequence<int, lanes>());
   }
 
   void set(const float* samples) const {
@@ -72,8 +71,7 @@ struct V210Fields {
       std::memcpy(&all, address, sizeof all);
       all = (all & ~mask) | (bits & mask);
       std::memcpy(address, &all, sizeof all);
-    }
-    (std::make_integer_sequence<int, lanes>(), std::make_integer_sequence<int, words>());
+    }(std::make_integer_sequence<int, lanes>(), std::make_integer_sequence<int, words>());
   }
 
  private:

@@ -114,9 +114,8 @@ std::vector<double> smooth_path(std::span<const Waypoint> points, double inertia
       });
       if (i + 1 == count) break;
       const double threshold = point.friction / (2 * speed_coupling);
-      speeds[i].update((path[i + 1] - path[i]) / steps[i], [&](double speed) {
-        return speed - nearest_in({-threshold, threshold}, speed);
-      });
+      speeds[i].update((path[i + 1] - path[i]) / steps[i],
+                       [&](double speed) { return speed - nearest_in({-threshold, threshold}, speed); });
     }
   }
   for (size_t i = 0; i < count; ++i) path[i] = nearest_in(points[i].possible, path[i]);
