@@ -55,6 +55,7 @@ foreach name, needs : {
   'lib/image/picture': [],
   'lib/inference/scheduler': [engine_dep],
   'lib/io/events': [io_dep],
+  'lib/io/exchange': [io_dep, json_dep],
   'lib/io/player': [io_dep],
   'lib/io/track_file': [io_dep],
   'lib/io/track_reader': [io_dep],
@@ -89,6 +90,7 @@ foreach name, needs : {
   'gst/job/faststart': [job_dep],
   'gst/support/address': [],
 
+  'tools/convert': [],
   'tools/eval': [],
   'tools/models': [archive_dep],
   'tools/report': [analysis_dep, io_dep],

@@ -6,6 +6,7 @@
 // shown.
 namespace followspot {
 
+void add_convert_command(CLI::App& app);
 void add_eval_command(CLI::App& app);
 void add_models_command(CLI::App& app);
 void add_report_command(CLI::App& app);

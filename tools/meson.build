@@ -1,5 +1,6 @@
 followspot = executable(
   'followspot',
+  'convert.cpp',
   'eval.cpp',
   'interrupts.cpp',
   'main.cpp',

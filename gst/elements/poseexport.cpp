@@ -14,21 +14,36 @@ namespace {
 
 struct Settings {
   std::string location;
+  TrackFormat format = TrackFormat::automatic;
 };
 
 PropertyTable properties() {
-  return Properties<Settings>().add(
-      "location",
-      "File to write: .txt (MOTChallenge), .json (PoseTrack), .csv or .jsonl. An earlier file is replaced "
-      "only at the end of the stream, and never by a live source, which writes NAME_2 instead. On a live "
-      "source, strftime codes such as %Y%m%d-%H start a new file whenever the name changes",
-      &Settings::location);
+  static constexpr auto formats = [] {
+    std::array<GEnumValue, track_formats.size() + 2> values{
+        {{int(TrackFormat::automatic), "By the location's extension", "auto"}}};
+    std::ranges::transform(track_formats, values.begin() + 1, [](const TrackFormatInfo& info) {
+      return GEnumValue{int(info.format), info.description, info.name};
+    });
+    return values;
+  }();
+  return Properties<Settings>()
+      .add(
+          "location",
+          "File to write: .txt (MOTChallenge), .json (PoseTrack), .csv, .jsonl or .xml (CVAT); or - for "
+          "standard output. An earlier file is replaced "
+          "only at the end of the stream, and never by a live source, which writes NAME_2 instead. On a live "
+          "source, strftime codes such as %Y%m%d-%H start a new file whenever the name changes",
+          &Settings::location)
+      .add("format", "Needed only for COCO's .json, and for OpenPose's, whose location is a folder",
+           &Settings::format, "GstPoseExportFormat", formats.data());
 }
 
 class PoseExport : public Filter {
  public:
   explicit PoseExport(Element& element)
-      : Filter(element), announced_(location(element)), recorder_(announced_) {}
+      : Filter(element),
+        announced_(location(element)),
+        recorder_(announced_, element.settings<Settings>().format) {}
 
   GstFlowReturn process(Owned<GstBuffer> buffer) override {
     if (const std::optional<int64_t> number = number_to_write()) {

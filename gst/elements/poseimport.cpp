@@ -17,7 +17,8 @@ struct Settings {
 PropertyTable properties() {
   return Properties<Settings>()
       .add("location",
-           "File to read: .txt (MOTChallenge), .json (PoseTrack), .csv or .jsonl. Frames are matched by "
+           "File to read: .txt (MOTChallenge), .json (PoseTrack or COCO), .csv, .jsonl, .xml (CVAT), or a "
+           "folder of OpenPose's files. Frames are matched by "
            "time, or by number if the file has no times, and coordinates are rescaled if the file states "
            "another picture size",
            &Settings::location)

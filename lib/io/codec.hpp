@@ -18,6 +18,16 @@ inline constexpr Time max_time = std::chrono::years(140);
 // The run of ids whose file names none.
 inline constexpr std::string_view unnamed_run = "imported";
 
+// Takes frames to wherever a format keeps them. Its functions are as TrackWriter's.
+class Sink {
+ public:
+  virtual ~Sink() = default;
+  virtual void write(const Frame& frame) = 0;
+  virtual void finish() = 0;
+  virtual const std::filesystem::path& path() const = 0;
+};
+
+// Makes the text of a format that is one file.
 class Encoder {
  public:
   virtual ~Encoder() = default;
@@ -53,12 +63,17 @@ class IdSpaces {
   std::map<std::pair<std::string, std::string>, uint64_t> spaces_;
 };
 
+std::unique_ptr<Encoder> coco_encoder();
 std::unique_ptr<Encoder> csv_encoder();
+std::unique_ptr<Encoder> cvat_encoder();
 std::unique_ptr<Encoder> json_lines_encoder();
 std::unique_ptr<Encoder> mot_encoder();
 std::unique_ptr<Encoder> posetrack_encoder();
+std::unique_ptr<Sink> openpose_sink(const std::filesystem::path& path, WriteMode mode);
 
+std::unique_ptr<Source> cvat_source(const std::filesystem::path& path);
 std::unique_ptr<Source> json_lines_source(const std::filesystem::path& path);
+std::unique_ptr<Source> openpose_source(const std::filesystem::path& path);
 std::unique_ptr<Source> posetrack_source(const std::filesystem::path& path);
 std::unique_ptr<Source> table_source(const std::filesystem::path& path);
 

@@ -27,6 +27,7 @@ enum Index : int {
   run,
   picture_width,
   picture_height,
+  cut,
   count,
 };
 

@@ -148,7 +148,8 @@ void append_json(std::string& text, const Frame& frame) {
   const Stamp& stamp = frame.stamp;
   text += std::format(R"({{"version":{},"stream":)", track_file_version);
   append_json_string(text, frame.stream);
-  text += std::format(R"(,"frame":{},"pts":{})", stamp.number, stamp.time.count());
+  text += std::format(R"(,"frame":{},"pts":{})", stamp.number,
+                      stamp.time != no_time ? std::to_string(stamp.time.count()) : "null");
   append_string_or_null(text, R"(,"utc":)", stamp.utc ? format_utc(*stamp.utc) : "");
   append_string_or_null(text, R"(,"timecode":)", stamp.timecode);
   text += std::format(R"(,"width":{},"height":{},"analysed":{},"cut":{})", frame.width, frame.height,

@@ -80,6 +80,7 @@ void read_mot_truth(const fs::path& path, const Sequence& sequence, Feed& feed) 
   while (std::optional<Frame> row = table.next()) {
     if (row->stamp.number != number)
       feed.add(std::exchange(number, row->stamp.number), std::exchange(labels, {}));
+    if (row->people.empty()) continue;
     // MOT15 has three world coordinates where later sets have the class and the visibility.
     const std::vector<double> extras = table.extras();
     const bool classed = (extras.size() == 1 || extras.size() == 2) && extras[0] >= 1;
@@ -190,7 +191,7 @@ Sequence read_labels(const fs::path& path, const std::function<void(Labels)>& vi
   } else if (extension_of(path) == ".json") {
     read_posetrack_truth(path, sequence, feed);
     sequence.open_ended = false;
-  } else if (extension_of(path) != ".jsonl" && PeopleTable(path).is_mot()) {
+  } else if (extension_of(path) != ".jsonl" && extension_of(path) != ".xml" && PeopleTable(path).is_mot()) {
     read_mot_truth(path, sequence, feed);
   } else {
     read_tracks_as_truth(path, sequence, feed);

@@ -24,6 +24,12 @@ void OutputFile::open_locked(Descriptor& descriptor, const fs::path& path) const
 }
 
 OutputFile::OutputFile(const fs::path& name, WriteMode mode) : name_(name) {
+  if (name == standard_output) {
+    regular_ = false;
+    file_.reset(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
+    if (file_.get() < 0) fail_to_write(name_, errno);
+    return;
+  }
   std::error_code ignored;  // opening the file reports the same fault better
   const fs::file_status status = fs::status(name, ignored);
   regular_ = !exists(status) || is_regular_file(status);

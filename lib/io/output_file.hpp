@@ -9,7 +9,7 @@
 namespace followspot {
 
 // A file that is written without a buffer, in pieces that arrive whole or not at all. While this exists,
-// a second one for the same file is refused, in any process.
+// a second one for the same file is refused, in any process. The name "-" is standard output.
 class OutputFile {
  public:
   OutputFile(const std::filesystem::path& name, WriteMode mode);

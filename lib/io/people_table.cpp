@@ -167,10 +167,10 @@ int64_t PeopleTable::whole(int column, int64_t low, int64_t high) const {
 // As the file has it, and -1 for none.
 int64_t PeopleTable::id() const { return has(column::id) ? whole(column::id, -1, max_id) : -1; }
 
-bool PeopleTable::predicted() const {
-  const std::string word = lower_case(table_.cell(places_[column::predicted]));
+bool PeopleTable::flag(int column) const {
+  const std::string word = lower_case(table_.cell(places_[column]));
   if (word.empty() || word == "false" || word == "no") return false;
-  return word == "true" || word == "yes" || whole(column::predicted, 0, 1) == 1;
+  return word == "true" || word == "yes" || whole(column, 0, 1) == 1;
 }
 
 std::optional<Pose> PeopleTable::pose() const {
@@ -213,6 +213,9 @@ std::optional<Frame> PeopleTable::next() {
     frame.set_size(size(column::picture_width), size(column::picture_height));
   }
   if (highest_id_ >= 0 && frame.run.empty()) frame.run = unnamed_run;
+  frame.cut = is_ours() && flag(column::cut);
+  const std::array own{column::id, column::x, column::y, column::width, column::height};
+  if (frame.cut && std::ranges::none_of(own, [&](int column) { return has(column); })) return frame;
 
   // Some trackers write a negative size for a box that has shrunk away, and -1 for no score.
   const auto size = [&](int column) { return std::max(0.F, number(column, mot_ ? -max_coordinate : 0)); };
@@ -223,7 +226,7 @@ std::optional<Frame> PeopleTable::next() {
        .score = mot_ && score == -1 ? 1 : score,
        .pose = pose()},
       {.id = uint64_t(given < 0 ? 0 : given + ids_from_zero_), .name = text(column::name)},
-      {.predicted = predicted()},
+      {.predicted = flag(column::predicted)},
   });
   return frame;
 }

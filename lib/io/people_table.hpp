@@ -12,7 +12,7 @@ class PeopleTable : public Source {
  public:
   explicit PeopleTable(const std::filesystem::path& path);
 
-  // A frame with one row's person.
+  // A frame with one row's person, or with nobody for a row that only marks a cut.
   std::optional<Frame> next() override;
   int first_frame_number() const override { return mot_; }
   bool may_have_names() const override { return has_names_; }
@@ -41,7 +41,7 @@ class PeopleTable : public Source {
   float number(int column, float low = -max_coordinate) const;
   int64_t whole(int column, int64_t low, int64_t high) const;
   int64_t id() const;
-  bool predicted() const;
+  bool flag(int column) const;
   std::optional<Pose> pose() const;
 
   Table table_;

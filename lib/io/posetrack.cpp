@@ -37,6 +37,7 @@ class PoseTrackSource : public Source {
       const PoseTrackVideo::Image& last = std::prev(next_)->second;
       frame.cut = last.width != image.width || last.height != image.height;
     }
+    frame.cut |= reader_.is_cut(number);
     if (reader_.has_ids()) frame.run = unnamed_run;
     for (auto& annotation : reader_.people(number)) frame.people.push_back(std::move(annotation.person));
     ++next_;

@@ -2,19 +2,13 @@
 
 #include <numeric>
 
-#include "core/text.hpp"
 #include "io/codec.hpp"
+#include "io/foreign_labels.hpp"
 
 namespace followspot {
 namespace {
 
 using Annotation = PoseTrackVideo::Annotation;
-
-// The joints' extent and the margin that PoseTrack18's own boxes have.
-Box box_around(const Pose& joints) {
-  const Box tight = extent(joints, [](const Joint& joint) { return joint.point() != Point{}; });
-  return Box::around(tight.centre(), 1.3F * tight.width, 1.3F * tight.height);
-}
 
 // Fills in what the file has left out. So far, the joints are in the file's layout.
 void complete(Annotation& annotation, const JointSlots& layout) {
@@ -26,13 +20,8 @@ void complete(Annotation& annotation, const JointSlots& layout) {
   if (person.box == Box{}) person.box = annotation.head;
 }
 
-// Also takes PoseTrack2017's names, such as l_wrist.
-std::string joint_name(const Json& value) {
-  std::string name = lower_case(value.is_string() ? value.get<std::string>() : "");
-  std::ranges::replace(name, ' ', '_');
-  if (name.starts_with("l_")) name.replace(0, 1, "left");
-  if (name.starts_with("r_")) name.replace(0, 1, "right");
-  return name;
+std::string name_of(const Json& joint) {
+  return joint_name(joint.is_string() ? joint.get<std::string>() : "");
 }
 
 int slot_of(const std::string& name, bool has_eyes) {
@@ -63,8 +52,8 @@ JointSlots parse_layout(const Json& names, bool coco_by_default) {
     return layout;
   }
   JointSlots layout;
-  for (const Json& name : names) layout.has_eyes |= joint_name(name).ends_with("_eye");
-  for (const Json& name : names) layout.slots.push_back(slot_of(joint_name(name), layout.has_eyes));
+  for (const Json& name : names) layout.has_eyes |= name_of(name).ends_with("_eye");
+  for (const Json& name : names) layout.slots.push_back(slot_of(name_of(name), layout.has_eyes));
   return layout;
 }
 

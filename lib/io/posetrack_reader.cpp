@@ -1,9 +1,8 @@
 #include "io/posetrack_reader.hpp"
 
-#include <set>
-
 #include "core/text.hpp"
 #include "io/codec.hpp"
+#include "io/foreign_labels.hpp"
 #include "io/line_reader.hpp"
 #include "io/posetrack_annotation.hpp"
 
@@ -43,9 +42,7 @@ int64_t frame_of(int64_t image_id) { return image_id > max_frame_number ? image_
 // By its name, or by its joints where it has a name such as "player".
 bool is_person(const Json& category) {
   for (const char* key : {"name", "supercategory"}) {
-    if (is_one_of(lower_case(trimmed(text_or_empty(category, key))),
-                  {"person", "people", "pedestrian", "human"}))
-      return true;
+    if (names_people(text_or_empty(category, key))) return true;
   }
   const Json& joints = list_or_empty(category, "keypoints");
   return joints.size() >= 12 && std::ranges::count(parse_layout(joints, true).slots, -1) == 0;
@@ -89,6 +86,7 @@ class PoseTrackReader::Indexer {
     if (depth == 0 && event == Event::array_start)
       throw Error("this is no PoseTrack file, nor a COCO one: it is a bare list");
     if (depth == 1 && event == Event::key) section_ = value;
+    is_ours_ |= section_ == "followspot_version";
     if (depth == 1 && event == Event::value && section_ == "followspot_version")
       require_known_version({{section_, value}}, section_.c_str());
     if (!is_one_of(section_, {"annotations", "images", "poses"})) return true;
@@ -131,6 +129,7 @@ class PoseTrackReader::Indexer {
     if (const Json& time = field(object, "pts"); !time.is_null())
       image.time = Time(as_whole(time, "pts", -max_time.count(), max_time.count()));
     if (!images_.emplace(id, std::move(image)).second) throw Error("it has the image {} twice", id);
+    if (is_ours_ && flag_or(object, "cut", false)) reader_.cuts_.insert(frame_of(id));
 
     PoseTrackVideo& video = reader_.video_;
     if (const Json& name = field(object, "vid_id"); name.is_string()) video.name = name;
@@ -170,12 +169,12 @@ class PoseTrackReader::Indexer {
     std::erase_if(entries, [&](const Entry& entry) { return !layouts.contains(entry.category); });
   }
 
-  // COCO's image ids are arbitrary, so there they only give the order.
+  // COCO's image ids are arbitrary, so in other tools' files they only give the order.
   void settle_frames() {
     std::map<int64_t, int64_t> frames;  // by image id
     while (!images_.empty()) {
       auto image = images_.extract(images_.begin());
-      const int64_t frame = reader_.coco_ ? std::ssize(frames) : frame_of(image.key());
+      const int64_t frame = reader_.coco_ && !is_ours_ ? std::ssize(frames) : frame_of(image.key());
       frames.emplace(std::exchange(image.key(), frame), frame);
       if (!reader_.video_.images.insert(std::move(image)).inserted)
         throw Error("it has frame {} twice; a file must hold one video", frame);
@@ -206,7 +205,7 @@ class PoseTrackReader::Indexer {
   std::map<int64_t, PoseTrackVideo::Image> images_;  // by id
   std::vector<Entry> poses_;
   std::set<std::string> videos_;
-  bool posetrack_images_ = false;
+  bool posetrack_images_ = false, is_ours_ = false;
 };
 
 PoseTrackReader::PoseTrackReader(const std::filesystem::path& path) : path_(path), file_(open_input(path)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fstream>
+#include <set>
 
 #include "io/posetrack.hpp"
 
@@ -22,6 +23,7 @@ class PoseTrackReader {
   const PoseTrackVideo& video() const { return video_; }
   std::vector<PoseTrackVideo::Annotation> people(int64_t frame);
 
+  bool is_cut(int64_t frame) const { return cuts_.contains(frame); }
   bool has_ids() const { return has_ids_; }
   bool has_names() const { return has_names_; }
   bool has_head_boxes() const { return has_head_boxes_; }
@@ -44,6 +46,7 @@ class PoseTrackReader {
   PoseTrackVideo video_;
   std::vector<Entry> entries_;             // by frame
   std::map<int64_t, JointSlots> layouts_;  // by category, and under -1 for annotations that name none
+  std::set<int64_t> cuts_;
   bool named_joints_ = false, coco_ = false, lists_images_ = false;
   bool has_ids_ = false, ids_from_zero_ = false, has_names_ = false, has_head_boxes_ = false;
 };

@@ -8,7 +8,7 @@ namespace followspot {
 class Recorder {
  public:
   // Throws if the format is unknown. The file is made with the first frame.
-  explicit Recorder(const std::string& location);
+  explicit Recorder(const std::string& location, TrackFormat format = TrackFormat::automatic);
 
   void write(const Frame& frame);
   // Frames that still follow go to a file of their own.
@@ -23,6 +23,7 @@ class Recorder {
   bool is_writing() const { return writer_ && !finished_; }
 
   FileSeries series_;
+  TrackFormat format_;
   std::optional<TrackWriter> writer_;
   bool finished_ = false;  // the writer stays, so that no other takes its file meanwhile
 };

@@ -20,7 +20,7 @@ class MotEncoder : public Encoder {
       append_box(text, person.box);
       text += ',';
       append_number(text, person.score, score_decimals);
-      text += ",-1,-1,-1\n";
+      text += ",1,1,-1\n";  // a pedestrian, who is wholly visible
     }
   }
 
@@ -51,10 +51,16 @@ class CsvEncoder : public Encoder {
     if (!layout_) text += csv_header(layout_.emplace(frame.layout));
     const Stamp& stamp = frame.stamp;
     std::string before = std::format("{},{},", as_cell(frame.stream), stamp.number);
-    append_number(before, to_seconds(stamp.time), 6);
+    if (stamp.time != no_time) append_number(before, to_seconds(stamp.time), 6);
     before += std::format(",{},", as_cell(stamp.timecode));
-    const std::string after = std::format(",{},{},{},{}", stamp.utc ? format_utc(*stamp.utc) : "",
-                                          as_cell(frame.run), frame.width, frame.height);
+    const std::string after = std::format(",{},{},{},{},{:d}", stamp.utc ? format_utc(*stamp.utc) : "",
+                                          as_cell(frame.run), frame.width, frame.height, frame.cut);
+    // A cut needs a row, even where nobody is.
+    if (frame.cut && frame.people.empty()) {
+      text.append(before).append(column::utc - column::id - 1, ',').append(after);
+      append_joints(text, nullptr, coco_joint_count, layout_->size());
+      text += '\n';
+    }
     for (const Person& person : frame.people) {
       text += before;
       if (person.id != 0) text += std::to_string(person.id);
@@ -85,7 +91,7 @@ const std::array<std::string, column::count>& column::names() {
     for (const std::string_view joint : coco_joint_names) {
       for (const std::string_view part : joint_parts) list[next++] = std::string(joint).append(part);
     }
-    for (const char* last : {"utc", "run", "picture_width", "picture_height"}) list[next++] = last;
+    for (const char* last : {"utc", "run", "picture_width", "picture_height", "cut"}) list[next++] = last;
     return list;
   }();
   return all;

@@ -8,70 +8,98 @@
 namespace followspot {
 namespace {
 
-struct Format {
-  std::string_view extension;
-  std::unique_ptr<Encoder> (*encoder)();
-  std::unique_ptr<Source> (*source)(const std::filesystem::path&);
+// For the formats that are one file.
+class FileSink : public Sink {
+ public:
+  FileSink(const std::filesystem::path& path, WriteMode mode, std::unique_ptr<Encoder> encoder)
+      : encoder_(std::move(encoder)), file_(path, mode) {
+    file_.append(encoder_->opening(), encoder_->stopgap());
+  }
+
+  ~FileSink() override {
+    try {
+      close();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the file reads without its ending
+    }
+  }
+  FileSink(const FileSink&) = delete;
+  FileSink& operator=(const FileSink&) = delete;
+
+  void write(const Frame& frame) override {
+    text_.clear();
+    encoder_->encode(frame, text_);
+    if (!text_.empty()) file_.append(text_, encoder_->stopgap());
+  }
+
+  void finish() override {
+    close();
+    file_.commit();
+  }
+
+  const std::filesystem::path& path() const override { return file_.path(); }
+
+ private:
+  void close() {
+    if (!std::exchange(closed_, true)) file_.append(encoder_->closing());
+  }
+
+  std::unique_ptr<Encoder> encoder_;
+  OutputFile file_;
+  std::string text_;
+  bool closed_ = false;
 };
 
-constexpr std::array formats{
-    Format{".txt", mot_encoder, table_source},
-    Format{".json", posetrack_encoder, posetrack_source},
-    Format{".csv", csv_encoder, table_source},
-    Format{".jsonl", json_lines_encoder, json_lines_source},
-};
-
-const Format* find_format(const std::filesystem::path& path) {
-  const auto found = std::ranges::find(formats, extension_of(path), &Format::extension);
-  return found == formats.end() ? nullptr : &*found;
+std::unique_ptr<Sink> open_sink(const std::filesystem::path& path, WriteMode mode, TrackFormat format) {
+  const auto file = [&](std::unique_ptr<Encoder> encoder) {
+    return std::make_unique<FileSink>(path, mode, std::move(encoder));
+  };
+  switch (require_track_file(path, format)) {
+    case TrackFormat::mot:
+      return file(mot_encoder());
+    case TrackFormat::posetrack:
+      return file(posetrack_encoder());
+    case TrackFormat::csv:
+      return file(csv_encoder());
+    case TrackFormat::coco:
+      return file(coco_encoder());
+    case TrackFormat::cvat:
+      return file(cvat_encoder());
+    case TrackFormat::openpose:
+      return openpose_sink(path, mode);
+    default:
+      return file(json_lines_encoder());
+  }
 }
 
-const Format& format_of(const std::filesystem::path& path) {
-  require_track_file(path);
-  return *find_format(path);
+std::unique_ptr<Source> open_source(const std::filesystem::path& path) {
+  if (path == standard_output)
+    throw Error("tracks are read more than once, so they cannot come from standard input");
+  if (std::error_code ignored; !is_track_file(path) && is_directory(path, ignored))
+    return openpose_source(path);
+  switch (require_track_file(path)) {
+    case TrackFormat::posetrack:
+      return posetrack_source(path);  // which reads COCO's too
+    case TrackFormat::jsonl:
+      return json_lines_source(path);
+    case TrackFormat::cvat:
+      return cvat_source(path);
+    default:
+      return table_source(path);
+  }
 }
 
 }  // namespace
 
-bool is_track_file(const std::filesystem::path& path) { return find_format(path) != nullptr; }
+TrackWriter::TrackWriter(const std::filesystem::path& path, WriteMode mode, TrackFormat format)
+    : sink_(open_sink(path, mode, format)) {}
+TrackWriter::~TrackWriter() = default;
 
-void require_track_file(const std::filesystem::path& path) {
-  if (!is_track_file(path)) {
-    throw Error("{}: a track file's name must end in .txt, .json, .csv or .jsonl", path.string());
-  }
-}
-
-TrackWriter::TrackWriter(const std::filesystem::path& path, WriteMode mode)
-    : encoder_(format_of(path).encoder()), file_(std::make_unique<OutputFile>(path, mode)) {
-  file_->append(encoder_->opening(), encoder_->stopgap());
-}
-
-TrackWriter::~TrackWriter() {
-  try {
-    close();
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the file reads without its ending
-  }
-}
-
-void TrackWriter::write(const Frame& frame) {
-  text_.clear();
-  encoder_->encode(frame, text_);
-  if (!text_.empty()) file_->append(text_, encoder_->stopgap());
-}
-
-void TrackWriter::close() {
-  if (!std::exchange(closed_, true)) file_->append(encoder_->closing());
-}
-
-void TrackWriter::finish() {
-  close();
-  file_->commit();
-}
-
-const std::filesystem::path& TrackWriter::path() const { return file_->path(); }
+void TrackWriter::write(const Frame& frame) { sink_->write(frame); }
+void TrackWriter::finish() { sink_->finish(); }
+const std::filesystem::path& TrackWriter::path() const { return sink_->path(); }
 
 TrackReader::TrackReader(const std::filesystem::path& path, ReadOptions options)
-    : path_(path), options_(options), source_(format_of(path).source(path)) {
+    : path_(path), options_(options), source_(open_source(path)) {
   if (!(options.rate >= 0.001 && options.rate <= 1e6)) throw Error("a frame rate cannot be {}", options.rate);
   start();
   if (source_->may_have_names()) find_first_names();
@@ -87,7 +115,7 @@ void TrackReader::start() {
 }
 
 void TrackReader::rewind() {
-  source_ = format_of(path_).source(path_);
+  source_ = open_source(path_);
   start();
 }
 
@@ -150,6 +178,7 @@ Frame TrackReader::gather() {
     if (ahead_->layout != frame.layout)
       throw Error("{}: frame {} has joints of two layouts", path_.string(), frame.stamp.number);
     std::ranges::move(ahead_->people, std::back_inserter(frame.people));
+    frame.cut |= ahead_->cut;
     if (frame.stamp.time == no_time) frame.stamp = ahead_->stamp;
     if (frame.width == 0) frame.set_size(ahead_->width, ahead_->height);
     if (frame.people.size() > max_people) {

@@ -8,13 +8,12 @@
 #include <vector>
 
 #include "core/frame.hpp"
+#include "io/track_format.hpp"
 
-// Tracks and detections in files. The extension chooses the format: .txt (MOTChallenge), .json (PoseTrack),
-// .csv or .jsonl.
+// Tracks and detections in files.
 namespace followspot {
 
-class Encoder;
-class OutputFile;
+class Sink;
 class Source;
 
 // The most frames that are held in memory at once, and the longest gap in a file: over a day at 30 a second.
@@ -23,10 +22,6 @@ inline constexpr int64_t max_frames = 3'000'000;
 // The time of a frame whose file gives none.
 inline constexpr Time no_time = Time::min();
 
-bool is_track_file(const std::filesystem::path& path);
-// Throws unless the extension names a format.
-void require_track_file(const std::filesystem::path& path);
-
 // When a file gets its name, and what becomes of an earlier one.
 enum class WriteMode : uint8_t {
   whole,    // finish() puts it in the earlier one's place; without finish() nothing is left
@@ -34,10 +29,11 @@ enum class WriteMode : uint8_t {
   beside,   // it grows under its name, or under NAME_2.EXT, NAME_3.EXT... where that is taken
 };
 
-// The file can be read after each write(), so a kill loses nothing.
+// The file can be read after each write(), so a kill loses nothing. Only CVAT's is written at the end.
 class TrackWriter {
  public:
-  explicit TrackWriter(const std::filesystem::path& path, WriteMode mode = WriteMode::whole);
+  explicit TrackWriter(const std::filesystem::path& path, WriteMode mode = WriteMode::whole,
+                       TrackFormat format = TrackFormat::automatic);
   ~TrackWriter();
   TrackWriter(const TrackWriter&) = delete;
   TrackWriter& operator=(const TrackWriter&) = delete;
@@ -50,12 +46,7 @@ class TrackWriter {
   const std::filesystem::path& path() const;
 
  private:
-  void close();
-
-  std::unique_ptr<Encoder> encoder_;
-  std::unique_ptr<OutputFile> file_;
-  std::string text_;
-  bool closed_ = false;
+  std::unique_ptr<Sink> sink_;
 };
 
 struct ReadOptions {

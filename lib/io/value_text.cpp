@@ -46,10 +46,14 @@ std::string format_utc(std::chrono::sys_time<Time> time) {
 }
 
 std::optional<std::chrono::sys_time<Time>> parse_utc(const std::string& text) {
-  std::istringstream stream(text);
+  // Python and spreadsheets save it as 2027-01-02 09:30:00.25+00:00.
+  std::string strict = text;
+  std::ranges::replace(strict, ' ', 'T');
+  if (strict.ends_with('Z')) strict.replace(strict.size() - 1, 1, "+00:00");
+  std::istringstream stream(strict);
   stream.imbue(std::locale::classic());
   std::chrono::sys_time<std::chrono::microseconds> time;
-  if (!std::chrono::from_stream(stream, "%FT%TZ", time)) return std::nullopt;
+  if (!std::chrono::from_stream(stream, "%FT%T%Ez", time)) return std::nullopt;
   // Nanoseconds reach only to the year 2262.
   if (abs(time.time_since_epoch()) > std::chrono::years(290)) return std::nullopt;
   return time;

@@ -287,5 +287,16 @@ TEST_F(Files, ImportSaysWhenAFileCannotBelongToTheVideo) {
   EXPECT_THAT(warning("a.csv", ""), HasSubstr("a.csv is empty"));
 }
 
+TEST_F(Files, ExportsInTheFormatThatIsAskedFor) {
+  const std::string source = "videotestsrc num-buffers=2 ! " + numbered_tracks();
+  EXPECT_EQ(play(std::format("{} ! {} format=coco ! {} format=openpose ! fakesink", source,
+                             at("poseexport", "a.json"), at("poseexport", "cam_json"))),
+            "");
+  EXPECT_THAT(read_file(folder_ / "a.json"), HasSubstr("num_keypoints"));
+  EXPECT_THAT(read_file(folder_ / "cam_json/cam_json_000000000001_keypoints.json"), HasSubstr("people"));
+  EXPECT_THAT(play(std::format("{} ! {} format=cvat ! fakesink", source, at("poseexport", "a.csv"))),
+              HasSubstr("must end in .xml"));
+}
+
 }  // namespace
 }  // namespace followspot

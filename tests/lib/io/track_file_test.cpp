@@ -176,7 +176,7 @@ TEST(TrackWriter, MotHoldsTracksOrDetections) {
   Frame frame{
       .people = {{{.box = {1.5, -2, 30, 40.126F}, .score = 0.9F}}, {{.box = {5, 6, 7, 8}, .score = 1}}}};
   write_all(folder / "det.txt", {frame});
-  EXPECT_EQ(read_file(folder / "det.txt"), "1,-1,1.5,-2,30,40.13,0.9,-1,-1,-1\n1,-1,5,6,7,8,1,-1,-1,-1\n");
+  EXPECT_EQ(read_file(folder / "det.txt"), "1,-1,1.5,-2,30,40.13,0.9,1,1,-1\n1,-1,5,6,7,8,1,1,1,-1\n");
   EXPECT_EQ(read_tracks(folder / "det.txt")[0].run, "");
 
   frame.run = "r";
@@ -185,7 +185,7 @@ TEST(TrackWriter, MotHoldsTracksOrDetections) {
   Frame other = frame;
   other.stream = "second";
   write_all(folder / "tracks.TXT", {frame, other});
-  EXPECT_EQ(read_file(folder / "tracks.TXT"), "1,4,5,6,7,8,1,-1,-1,-1\n1,1000004,5,6,7,8,1,-1,-1,-1\n");
+  EXPECT_EQ(read_file(folder / "tracks.TXT"), "1,4,5,6,7,8,1,1,1,-1\n1,1000004,5,6,7,8,1,1,1,-1\n");
 }
 
 TEST(TrackWriter, JsonLinesKeepEveryField) {
@@ -261,7 +261,7 @@ TEST(TrackWriter, AnEarlierFileLastsUntilTheEnd) {
 
 TEST(TrackWriter, NamesWhatItCannotWrite) {
   const ScratchFolder folder;
-  EXPECT_ERROR(TrackWriter(folder / "a.xml"), "must end in .txt, .json, .csv or .jsonl");
+  EXPECT_ERROR(TrackWriter(folder / "a.doc"), "must end in .txt, .json, .csv, .jsonl or .xml");
   EXPECT_ERROR(TrackWriter(folder / "none/a.txt"), "none/a.txt: there is no folder");
 }
 
