@@ -36,8 +36,7 @@ Owned<GSocket> listen_on(const std::string& host, int port) {
 // Sleeps until there is something to do, but no longer than `limit`, and does it.
 void run_once(GMainContext* context, std::chrono::milliseconds limit) {
   const auto alarm = adopt(g_timeout_source_new(limit.count()));
-  g_source_set_callback(
-      alarm.get(), [](gpointer) { return G_SOURCE_REMOVE; }, nullptr, nullptr);
+  g_source_set_callback(alarm.get(), [](gpointer) { return G_SOURCE_REMOVE; }, nullptr, nullptr);
   g_source_attach(alarm.get(), context);
   g_main_context_iteration(context, TRUE);
   g_source_destroy(alarm.get());

@@ -53,7 +53,7 @@ fs::path unused_name(const fs::path& path, const std::string& mark) {
 }
 
 fs::path keep_a_copy(const fs::path& path) {
-  const fs::path name = unused_name(path, "earlier");
+  fs::path name = unused_name(path, "earlier");
   std::error_code error;
   Draft draft(name);
   fs::copy_file(path, draft.path(), fs::copy_options::overwrite_existing, error);

@@ -87,25 +87,33 @@ class Browser {
     }
   }
   void drag(Point from, Point to) {
-    for (const auto& [type, at] : {std::pair("mousePressed", from), std::pair("mouseMoved", to), std::pair("mouseReleased", to)})
-      call("Input.dispatchMouseEvent", {{"type", type}, {"x", at.x}, {"y", at.y}, {"button", "left"}, {"clickCount", 1}});
+    for (const auto& [type, at] :
+         {std::pair("mousePressed", from), std::pair("mouseMoved", to), std::pair("mouseReleased", to)})
+      call("Input.dispatchMouseEvent",
+           {{"type", type}, {"x", at.x}, {"y", at.y}, {"button", "left"}, {"clickCount", 1}});
   }
   // Of the first element that a selector finds.
   Box box_of(const std::string& selector) {
-    const Json box = evaluate("document.querySelector(" + Json(selector).dump() + ").getBoundingClientRect().toJSON()");
+    const Json box =
+        evaluate("document.querySelector(" + Json(selector).dump() + ").getBoundingClientRect().toJSON()");
     return {box["x"], box["y"], box["width"], box["height"]};
   }
   // The texts of all that it finds, with commas between them.
   std::string texts(const std::string& selector) {
-    const Json found = evaluate("[...document.querySelectorAll(" + Json(selector).dump() + ")].map(e => e.textContent).join()");
+    const Json found = evaluate("[...document.querySelectorAll(" + Json(selector).dump() +
+                                ")].map(e => e.textContent).join()");
     return found.is_string() ? found : "(the page is loading)";
   }
 
   void type(const std::string& text) { call("Input.insertText", {{"text", text}}); }
   static constexpr int control = 2;
   void press(const std::string& key, int modifiers = 0) {
-    call("Input.dispatchKeyEvent",
-         {{"type", "keyDown"}, {"key", key}, {"text", key == "Enter" ? "\r" : key.size() == 1 && modifiers == 0 ? key : ""}, {"modifiers", modifiers}});
+    call("Input.dispatchKeyEvent", {{"type", "keyDown"},
+                                    {"key", key},
+                                    {"text", key == "Enter"                      ? "\r"
+                                             : key.size() == 1 && modifiers == 0 ? key
+                                                                                 : ""},
+                                    {"modifiers", modifiers}});
   }
 
   // A PNG in Base64.

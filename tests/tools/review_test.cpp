@@ -138,6 +138,20 @@ TEST_F(ReviewCommand, KeepsToTheAccessRulesAndLosesNothingWhenInterrupted) {
   EXPECT_EQ(read_tracks("in.unsaved.csv").at(0).people.size(), 2);
 }
 
+TEST_F(ReviewCommand, ShowsATurnedVideoUpright) {
+  ffmpeg("-display_rotation 90 -i in.mp4 -c copy turned.mp4");
+  ASSERT_NO_FATAL_FAILURE(start("turned.mp4"));
+  std::string jpeg;
+  ASSERT_TRUE(eventually([&] {
+    WebClient client(port);
+    client.post("/news" + query, R"({"frames":[50]})");
+    return !(jpeg = Browser::Json::parse(client.body())["frames"].value("50", "")).empty();
+  }));
+  gsize size = 0;
+  g_base64_decode_inplace(jpeg.data(), &size);
+  EXPECT_EQ(facts(folder.write("frame.jpg", jpeg.substr(0, size)), "width,height"), "600,800");
+}
+
 TEST_F(ReviewCommand, SaysWhatIsWrongWithItsInputs) {
   EXPECT_THAT(execute(words("followspot review none.mp4 in.csv")), FailsWith("none.mp4"));
   EXPECT_THAT(execute(words("followspot review in.mp4 none.csv")), FailsWith("none.csv"));

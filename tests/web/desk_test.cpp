@@ -238,6 +238,7 @@ TEST(PeopleList, IsReadAsPeopleSaveIt) {
   EXPECT_EQ(teams[0].colour, teams[2].colour);
   EXPECT_NE(teams[0].colour, teams[1].colour);
   EXPECT_ERROR(read("Anna\n,Captain\n"), "the name is missing");
+  EXPECT_ERROR(read("Player,Team,Colour\nAnna,Reds,red\n"), "no column Name");
   EXPECT_ERROR(read("Zo\xEB\n"), "UTF-8");
 }
 

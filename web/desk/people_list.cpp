@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/names.hpp"
+#include "core/owned.hpp"
 #include "io/table.hpp"
 #include "render/colour.hpp"
 
@@ -26,6 +27,8 @@ std::optional<Columns> header_in(const Table& table) {
     std::erase_if(heading, [](char c) { return c == ' ' || c == '_' || c == '-'; });
     if (const auto found = headings.find(heading); found != headings.end()) columns[found->second] = column;
   }
+  if (columns[name] < 0 && std::ranges::count(columns, -1) <= 2)
+    table.lines().fail("the header has no column Name");
   return columns[name] >= 0 ? std::optional(columns) : std::nullopt;
 }
 
@@ -40,8 +43,8 @@ Columns find_columns(Table& table) {
 
 ListedPerson person_in(const Table& table, const Columns& columns) try {
   const auto text = [&](Field field) {
-    const std::string_view cell = table.cell(columns[field]);
-    if (!g_utf8_validate(cell.data(), std::ssize(cell), nullptr) && !cell.empty())
+    const std::string cell(table.cell(columns[field]));
+    if (!g_utf8_validate(cell.c_str(), -1, nullptr))
       throw Error("it is not UTF-8; save the file as CSV UTF-8");
     return checked_name(cell);
   };
@@ -51,15 +54,21 @@ ListedPerson person_in(const Table& table, const Columns& columns) try {
   table.lines().fail(error.what());
 }
 
+// The same however its letters are cased or composed.
+std::string team_of(const ListedPerson& person) {
+  const auto normal = adopt(g_utf8_normalize(person.team.c_str(), -1, G_NORMALIZE_ALL));
+  return adopt(g_utf8_casefold(normal.get(), -1)).get();
+}
+
 void give_team_colours(std::vector<ListedPerson>& people) {
   std::map<std::string, uint32_t> colours;
   for (const ListedPerson& person : people) {
-    if (person.colour) colours.try_emplace(lower_case(person.team), *person.colour);
+    if (person.colour) colours.try_emplace(team_of(person), *person.colour);
   }
   Palette palette;
   for (ListedPerson& person : people) {
     if (person.colour || person.team.empty()) continue;
-    const std::string team = lower_case(person.team);
+    const std::string team = team_of(person);
     person.colour = colours.contains(team) ? colours[team] : palette.argb_of(0, team) & 0xFFFFFF;
   }
 }

@@ -18,13 +18,15 @@ class Watching : public Shop {
 };
 
 TEST_F(Watching, CamerasShareAPortAndReportTheirMetrics) {
-  walk(shop, {80, 80, 80, 80, 80, 80, 80, 80, 80, 80, 80, 80, 140, 200, 240, 240, 240, 240, 240, 240, 240, 240, 240, 240});
+  walk(shop, {80,  80,  80,  80,  80,  80,  80,  80,  80,  80,  80,  80,
+              140, 200, 240, 240, 240, 240, 240, 240, 240, 240, 240, 240});
   yard.pass({.state = FrameState::skipped});
   WebClient client(yard.port);
   ASSERT_EQ(client.get("/metrics"), 200);
   const std::string metrics = client.body();
-  for (const std::string sample : {R"(frames_total{camera="<b>shop"} 24)", R"(frames_analysed_total{camera="yard"} 0)",
-                                   R"(crossings_total{camera="<b>shop",line="door",direction="in"} 1)", "events_waiting 0"}) {
+  for (const std::string sample :
+       {R"(frames_total{camera="<b>shop"} 24)", R"(frames_analysed_total{camera="yard"} 0)",
+        R"(crossings_total{camera="<b>shop",line="door",direction="in"} 1)", "events_waiting 0"}) {
     EXPECT_THAT(metrics, HasSubstr("\nfollowspot_" + sample + "\n"));
   }
   EXPECT_EQ(WebClient(yard.port).get("/zones?camera=yard"), 400);
@@ -43,7 +45,9 @@ TEST_F(Watching, ASaveNeitherSpoilsTheZonesNorUndoesSomeoneElses) {
   WebClient client(yard.port);
   ASSERT_EQ(client.get("/zones"), 200);
   Browser::Json edit = Browser::Json::parse(client.body()), bad = edit;
-  const auto save = [&](const Browser::Json& json) { return WebClient(yard.port).post("/zones/save", json.dump()); };
+  const auto save = [&](const Browser::Json& json) {
+    return WebClient(yard.port).post("/zones/save", json.dump());
+  };
   bad["file"]["zones"][0]["points"] = {{0, 0}};
   EXPECT_EQ(save(bad), 400);
   edit["file"]["zones"][0]["name"] = "first";
@@ -67,7 +71,9 @@ TEST_F(Watching, ThePageShowsCountsAndEventsAndDrawsZones) {
     return testing::AssertionResult(found) << selector << " reads " << browser.texts(selector);
   };
   const auto click = [&](const std::string& selector) { browser.click(browser.box_of(selector).centre()); };
-  const auto at = [&](float x, float y) { return Affine::between({0, 0, 1, 1}, browser.box_of("svg"))(Point{x, y}); };
+  const auto at = [&](float x, float y) {
+    return Affine::between({0, 0, 1, 1}, browser.box_of("svg"))(Point{x, y});
+  };
 
   ASSERT_TRUE(reads(".bar b, .pill", "<b>shop,Live,yard,No video"));
   ASSERT_TRUE(reads("svg text", "till: 1,door: 0 in, 0 out"));
@@ -80,7 +86,8 @@ TEST_F(Watching, ThePageShowsCountsAndEventsAndDrawsZones) {
   click(".bar button");
   ASSERT_TRUE(reads("svg text", "till,door"));
   click("#add-zone");
-  for (const Point corner : {Point{0.6F, 0.4F}, Point{0.995F, 0.4F}, Point{0.995F, 0.9F}, Point{0.6F, 0.9F}, Point{0.6F, 0.4F}})
+  for (const Point corner :
+       {Point{0.6F, 0.4F}, Point{0.995F, 0.4F}, Point{0.995F, 0.9F}, Point{0.6F, 0.9F}, Point{0.6F, 0.4F}})
     browser.click(at(corner.x, corner.y));
   browser.type("<i>shelf");
   click("#add-line");
