@@ -1,1 +1,1 @@
-"""The recipe for the built-in detector, verifier and pose network."""
+"""The recipe for the built-in detector, verifier, pose and re-identification networks."""

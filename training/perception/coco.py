@@ -1,4 +1,4 @@
-"""COCO's keypoint conventions, and the input that all three networks take."""
+"""COCO's keypoint conventions, and the input that all the networks take."""
 
 import numpy as np
 

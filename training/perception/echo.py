@@ -24,7 +24,7 @@ def step_back(_: int) -> None:
 
 @contextmanager
 def made_by_workers(task: Task, workers: int) -> Iterator[Queue[Batch | Exception]]:
-    task.photos.load()
+    task.preload()
     pinned = task.device.type == "cuda"
     loader = iter(DataLoader(task, None, num_workers=workers, pin_memory=pinned, worker_init_fn=step_back))
     fresh: Queue[Batch | Exception] = Queue(2)

@@ -139,4 +139,6 @@ def write_outfits(photos: list[Photo], teacher_file: Path, target: Path) -> None
     if not figures:
         raise SystemExit(f"{target.parent}: no photo has poses yet; `label-poses` adds them")
     pictures, joints, slenderness = (np.array(column) for column in zip(*figures, strict=True))
-    np.savez(target, pictures=pictures, joints=joints, slenderness=slenderness, embeddings=embeddings)
+    partial = target.with_suffix(".partial.npz")
+    np.savez(partial, pictures=pictures, joints=joints, slenderness=slenderness, embeddings=embeddings)
+    partial.replace(target)

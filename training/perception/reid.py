@@ -58,12 +58,17 @@ class ReidTask(Task):
         if not (path := photos.root / outfits.FILE).exists():
             raise SystemExit(f"{path} does not exist; `dress` writes it")
         self.outfits = dict(np.load(path))
+        if (count := len(self.outfits["embeddings"])) < 2 * EMBEDDING:
+            raise SystemExit(f"{path}: expected at least {2 * EMBEDDING} outfits, found {count}")
         self.targets = reduced(torch.from_numpy(self.outfits["embeddings"]))
         self.network: Spapde = Spapde()
 
     def move_to(self, device: str) -> None:
         super().move_to(device)
         self.targets = self.targets.to(device)
+
+    def preload(self) -> None:
+        """The outfits are read already, and the photos are not needed."""
 
     def is_orthogonal(self, parameter: str) -> bool:
         return parameter.endswith("convolution.weight")

@@ -4,6 +4,8 @@ It is a lighter form of `lib/perception/spapde.cpp`: the stem's norm is plain, a
 their hidden layer.
 """
 
+from typing import Any
+
 import timm
 import torch
 from torch import Tensor, nn
@@ -51,7 +53,7 @@ class Modulated(nn.Module):
 
 
 class Block(nn.Module):
-    def __init__(self, plain: timm.models.resnet.BasicBlock) -> None:
+    def __init__(self, plain: Any) -> None:
         super().__init__()
         self.first, self.second = Modulated(plain.conv1, plain.bn1), Modulated(plain.conv2, plain.bn2)
         self.shortcut = plain.downsample or nn.Identity()
@@ -60,19 +62,23 @@ class Block(nn.Module):
         return (self.second(self.first(x, pose).relu_(), pose) + self.shortcut(x)).relu_()
 
 
+def pose_layer() -> nn.Module:
+    layer: Any = nn.Conv2d(coco.JOINTS, HIDDEN, 3, padding=1)
+    with torch.no_grad():
+        layer.bias.fill_(0.05)  # alive everywhere, since heatmaps are mostly zero
+        layer.weight.mul_(4)
+    return layer
+
+
 class Trunk(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        plain = timm.create_model(BACKBONE, pretrained=True)
+        plain: Any = timm.create_model(BACKBONE, pretrained=True)
         self.stem = nn.Sequential(plain.conv1, plain.bn1, plain.act1, plain.maxpool)
-        self.stages = nn.ModuleList(
+        self.stages: Any = nn.ModuleList(
             nn.ModuleList(map(Block, stage)) for stage in (plain.layer1, plain.layer2, plain.layer3)
         )
-        self.poses = nn.ModuleList(nn.Conv2d(coco.JOINTS, HIDDEN, 3, padding=1) for _ in self.stages)
-        with torch.no_grad():
-            for layer in self.poses:
-                layer.bias.fill_(0.05)  # alive everywhere, since heatmaps are mostly zero
-                layer.weight.mul_(4)
+        self.poses = nn.ModuleList(pose_layer() for _ in self.stages)
 
     def forward(self, crops: Tensor, heatmaps: list[Tensor]) -> Tensor:
         x = self.stem(crops)

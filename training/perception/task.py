@@ -41,6 +41,10 @@ class Task(IterableDataset, ABC):
     @abstractmethod
     def loss(self, inputs: Tensor, targets: Tensor) -> Tensor: ...
 
+    def preload(self) -> None:
+        """Reads what the workers will share."""
+        self.photos.load()
+
     def pace(self, parameter: str) -> float:
         """Its share of the learning rate."""
         return 1
