@@ -20,8 +20,10 @@ class Muon(torch.optim.AdamW):
     def step(self) -> None:  # type: ignore[override]
         for group in self.param_groups:
             for weights in group["params"] if group.get("orthogonal") else ():
-                momentum = self.state[weights].setdefault("momentum", torch.zeros_like(weights))
-                momentum.lerp_(weights.grad, 0.1)
+                if not (state := self.state[weights]):
+                    # Adam reads no checkpoint in which a state lacks a step.
+                    state.update(momentum=torch.zeros_like(weights), step=torch.zeros(()))
+                momentum = state["momentum"].lerp_(weights.grad, 0.1)
                 update = orthogonalised(weights.grad.lerp(momentum, 0.9).flatten(1))
                 weights.mul_(1 - group["lr"] * group["weight_decay"])
                 # Steps of this size are about as long as Adam's (Liu et al., 2025).
