@@ -35,7 +35,7 @@ Json fields_of(const Request& request) {
 }
 
 Desk::Who who_in(const Json& fields) {
-  if (const PersonKey key = key_in(fields); key.id != 0) return key;
+  if (PersonKey key = key_in(fields); key.id != 0) return key;
   if (!fields.contains("name")) throw Error(R"(say who is meant, with "id" or "name")");
   return checked_name(text_or_empty(fields, "name"));
 }

@@ -1,6 +1,7 @@
 // Several cameras on one server: the watching page in a real browser, and the metrics.
 #include "io/zone_file.hpp"
 #include "testing/browser.hpp"
+#include "testing/pictures.hpp"
 #include "testing/served.hpp"
 #include "testing/shop.hpp"
 #include "testing/web_client.hpp"
