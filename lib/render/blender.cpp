@@ -1,6 +1,7 @@
 #include "render/blender.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "image/samples.hpp"
 #include "image/vectors.hpp"
@@ -99,7 +100,7 @@ void blend(const Run& run, const Picture& picture, Alpha alpha) {
 
 // All three components at once. `paint` is multiplied by alpha, and `kept` is what that leaves of the
 // picture.
-void blend_flat_v210(const Picture& picture, int left, int right, int y, const std::array<float, 3>& paint,
+void blend_flat_v210(const Picture& picture, int left, int right, int y, std::span<const float> paint,
                      float kept) {
   constexpr int pixels_in_vector = 12;
   Floats added[3]{};  // to each word's first, second and third sample; with a half, for rounding
@@ -121,27 +122,53 @@ void blend_flat_v210(const Picture& picture, int left, int right, int y, const s
   }
 }
 
+// The picture's alpha in a part of a band, if that is the same all over.
+std::optional<int> even_alpha(const Picture& picture, int left, int right, int top) {
+  int first = 0, differences = 0;
+  for_each_field(picture, alpha_component, left, top, 1, [&](int, auto field) { first = field.code(); });
+  std::array<int, 10 * flat_run_unit> codes{};
+  for (int y = top; y < top + cell_height; ++y) {
+    for (int x = left; x < right; x += int(codes.size())) {
+      const int count = std::min(int(codes.size()), right - x);
+      for_each_field(picture, alpha_component, x, y, count,
+                     [out = codes.data()](int i, auto field) { out[i] = field.code(); });
+#pragma omp simd reduction(| : differences)
+      for (int i = 0; i < count; ++i) differences |= codes[i] ^ first;
+    }
+  }
+  return differences == 0 ? std::optional(first) : std::nullopt;
+}
+
 }  // namespace
 
-FOLLOWSPOT_WIDE_VECTORS void blend_flat(const Picture& picture, int left, int right, int top,
-                                        const std::array<float, 3>& codes, float opacity) {
-  const auto top_code = float((1 << picture.depth) - 1);
-  std::array<float, 3> paint{};
-  for (int i = 0; i < 3; ++i) paint[i] = std::clamp(codes[i], 0.F, top_code) * opacity;
+FOLLOWSPOT_WIDE_VECTORS bool blend_flat(const Picture& picture, int left, int right, int top,
+                                        const std::array<float, 3>& codes, float opacity, Alpha alpha) {
+  const auto opaque = float((1 << picture.depth) - 1);
+  float new_alpha = opaque;
+  if (picture.components[alpha_component].data) {
+    const std::optional<int> old = even_alpha(picture, left, right, top);
+    if (!old) return false;
+    new_alpha = std::lerp(float(*old), opaque, opacity);
+  }
+  if (alpha == Alpha::straight)
+    opacity = std::min(opacity * opaque / std::max(new_alpha, 0.5F), 1.F);  // as in blend_alpha()
+  std::array<float, 4> paint{0, 0, 0, new_alpha};
+  for (int i = 0; i < 3; ++i) paint[i] = std::clamp(codes[i], 0.F, opaque) * opacity;
+
   for (int y = top; y < top + cell_height; ++y) {
     if (picture.packing == Packing::v210) {
       blend_flat_v210(picture, left, right, y, paint, 1 - opacity);
       continue;
     }
-    for (int i = 0; i < 3 && picture.components[i].data; ++i) {
+    for (int i = 0; i <= alpha_component && picture.components[i].data; ++i) {
       const int across = picture.components[i].x_halvings, down = picture.components[i].y_halvings;
       if (y % (1 << down) != 0) continue;
+      const float kept = i == alpha_component ? 0 : 1 - opacity, added = paint[i] + 0.5F;
       for_each_field(picture, i, left >> across, y >> down, (right - left) >> across,
-                     [kept = 1 - opacity, added = paint[i] + 0.5F](int, auto field) {
-                       field.set_code(int(float(field.code()) * kept + added));
-                     });
+                     [=](int, auto field) { field.set_code(int(float(field.code()) * kept + added)); });
     }
   }
+  return true;
 }
 
 void blend(Band& band, const Picture& picture, Alpha alpha) {

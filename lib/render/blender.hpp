@@ -17,8 +17,9 @@ void blend(Band& band, const Picture& picture, Alpha alpha);
 inline constexpr int flat_run_unit = 24;
 
 // Lays one colour over the pixels from `left` to `right` of the band at `top`, several times as fast as
-// blend(). `codes` are not multiplied by `opacity`. The picture has no alpha.
-void blend_flat(const Picture& picture, int left, int right, int top, const std::array<float, 3>& codes,
-                float opacity);
+// blend(). `codes` are not multiplied by `opacity`. Returns false, and does nothing, if the picture's alpha
+// varies there.
+bool blend_flat(const Picture& picture, int left, int right, int top, const std::array<float, 3>& codes,
+                float opacity, Alpha alpha);
 
 }  // namespace followspot

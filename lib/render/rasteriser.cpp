@@ -229,8 +229,7 @@ class Rasteriser {
   std::vector<std::pair<int, int>> flat_runs(const Shade& shade, const PlacedLayer& layer) const {
     const Box& bounds = layer.bounds;
     const bool whole_rows = bounds.y <= float(band_.top) && bounds.bottom() >= float(band_.top + cell_height);
-    if (!whole_rows || canvas_.picture.components[3].data || std::ranges::count(band_.painted, 1) > 0)
-      return {};
+    if (!whole_rows || std::ranges::count(band_.painted, 1) > 0) return {};
 
     std::vector<std::pair<float, float>> obstacles{{bounds.right(), bounds.right()}};
     for (const Pool& pool : shade.pools) {
@@ -255,8 +254,9 @@ class Rasteriser {
       for_cells(layer, done, end - 0.5F, {}, [](Coverage& coverage, auto) { coverage.body.fill(1); });
     };
     for (const auto& [left, right] : flat_runs(shade, layer)) {
+      if (!blend_flat(canvas_.picture, left, right, band_.top, layer.codes, layer.alpha, canvas_.alpha))
+        continue;
       fill_to(float(left));
-      blend_flat(canvas_.picture, left, right, band_.top, layer.codes, layer.alpha);
       done = float(right);
     }
     fill_to(layer.bounds.right() + 0.5F);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <ctime>
 #include <fstream>
 #include <iostream>
 
@@ -15,24 +16,35 @@ namespace {
 
 constexpr const char* no_pixels = "video/x-raw,format=GRAY8,width=1,height=1,framerate=30/1";
 
-double milliseconds_to_push(const Harness& harness, const Frame& frame) {
+// In milliseconds. The two differ for large pictures, which take two threads.
+struct Cost {
+  double elapsed, processor;
+};
+
+Cost cost_of_push(const Harness& harness, const Frame& frame) {
   auto buffer = harness.buffer_with(frame);
-  const auto start = std::chrono::steady_clock::now();  // not processor time: large pictures take two threads
+  const std::clock_t ticks = std::clock();
+  const auto start = std::chrono::steady_clock::now();
   if (harness.push(std::move(buffer)) != GST_FLOW_OK) throw std::runtime_error(harness.error());
-  const double taken = 1000 * to_seconds(std::chrono::steady_clock::now() - start);
+  const Cost cost{1000 * to_seconds(std::chrono::steady_clock::now() - start),
+                  1000.0 * double(std::clock() - ticks) / CLOCKS_PER_SEC};
   harness.pull();
   while (harness.pop_message(GST_MESSAGE_ELEMENT)) {
   }
-  return taken;
+  return cost;
 }
 
 void report(const std::string& what, const Harness& harness, const std::vector<Frame>& frames) {
-  std::vector<double> times(frames.size());
-  std::ranges::transform(frames, times.begin(),
-                         [&](const Frame& frame) { return milliseconds_to_push(harness, frame); });
-  std::ranges::sort(times);
-  std::cout << std::format("{:56}{:8.2f} ms, 95% under {:.2f}\n", what, times[times.size() / 2],
-                           times[times.size() * 95 / 100]);
+  std::vector<Cost> costs(frames.size());
+  std::ranges::transform(frames, costs.begin(),
+                         [&](const Frame& frame) { return cost_of_push(harness, frame); });
+  const auto percentile = [&](size_t percent, double Cost::* kind) {
+    std::ranges::sort(costs, {}, kind);
+    return costs[costs.size() * percent / 100].*kind;
+  };
+  std::cout << std::format("{:48}{:8.2f} ms, 95% under {:6.2f}; {:6.2f} of processor time\n", what,
+                           percentile(50, &Cost::elapsed), percentile(95, &Cost::elapsed),
+                           percentile(50, &Cost::processor));
 }
 
 // Everyone has every cue in every frame, which is the most work that a tracker can be given.
@@ -74,7 +86,8 @@ void drawing_cost() {
                             std::pair("I420", " mode=key"),
                             std::pair("I420", " mode=attach"),
                             std::pair("I420", " pick=1"),
-                            std::pair("v210", " pick=1")};
+                            std::pair("v210", " pick=1"),
+                            std::pair("I420", " mode=key pick=1")};
   for (const auto [format, settings] : overlays) {
     for (const int height : {1080, 2160})
       picture_cost(std::format("poseoverlay{}", settings), format, height);
@@ -132,7 +145,7 @@ void endurance(const char* tracker) {
     for (Frame& frame : detections({.seconds = frames_per_scene / 30.0, .seed = scene})) {
       frame.stamp = {number, from_seconds(double(number) / 30)};
       for (Person& person : frame.people) person.embedding = number % 15 ? nullptr : person.embedding;
-      total += milliseconds_to_push(harness, frame);
+      total += cost_of_push(harness, frame).processor;
       ++number;
     }
     if (scene % (scenes / reports) != 0) continue;

@@ -89,6 +89,7 @@ std::vector<Subject*> SubjectChooser::choose(const Frame& frame, double now, con
 
   Subject& leader = candidates_.at(leader_);
   std::vector<Subject*> order;
+  order.reserve(candidates_.size());
   for (auto& [id, subject] : candidates_) order.push_back(&subject);
   std::ranges::stable_sort(order, std::greater(), [&](const Subject* subject) {
     return std::tuple(subject == &leader, subject->framed_since.has_value(), subject->importance);

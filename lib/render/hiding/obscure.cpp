@@ -110,7 +110,8 @@ class Area {
       }
     }
     for (int y = 0; y < down.size; ++y) {
-      const auto [a, b, c] = down.taps(y, smooth_);
+      const auto taps = down.taps(y, smooth_);
+      const auto a = taps[0], b = taps[1], c = taps[2];
       const float *above = &lines[a.first * width], *level = &lines[b.first * width],
                   *below = &lines[c.first * width];
       const float off = down.distance(y), reach = reach_, sharpness = 1 / feather_;
