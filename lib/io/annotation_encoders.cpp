@@ -100,7 +100,7 @@ class CocoEncoder : public AnnotationEncoder {
     for (int i = 0; i < coco_joint_count; ++i) {
       if (pose[i].visible()) flagged[i] = {pose[i].x, pose[i].y, labelled_and_visible};
     }
-    append_number(text += R"(,"iscrowd":0,"area":)", person.box.area(), pixel_decimals);
+    append_number(text += R"(,"iscrowd":0,"segmentation":[],"area":)", person.box.area(), pixel_decimals);
     text += std::format(R"(,"num_keypoints":{})", std::ranges::count_if(flagged, &Joint::visible));
     append_pose(text, R"(,"keypoints":)", flagged);
     append_scores(text, pose);

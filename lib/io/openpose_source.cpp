@@ -49,6 +49,13 @@ Pose parse_pose(const std::vector<float>& values, const JointLayout& layout) {
   return pose;
 }
 
+// Pose2Sim writes Python's NaN, which JSON lacks, for joints that are absent.
+std::string without_nan(std::string text) {
+  if (text.find("followspot_version") != std::string::npos) return text;  // in ours it could be a name
+  for (size_t at = 0; (at = text.find("NaN", at)) != std::string::npos;) text.replace(at, 3, "0.0");
+  return text;
+}
+
 class OpenPoseSource : public Source {
  public:
   explicit OpenPoseSource(const fs::path& folder) {
@@ -70,7 +77,7 @@ class OpenPoseSource : public Source {
     const auto first = files_.extract(files_.begin());
     std::ifstream file = open_input(first.mapped());
     try {
-      return parse_frame(Json::parse(file), first.key());
+      return parse_frame(Json::parse(without_nan({std::istreambuf_iterator(file), {}})), first.key());
     } catch (const std::exception& error) {
       throw Error("{}: {}", first.mapped().string(), describe(error));
     }
@@ -86,11 +93,12 @@ class OpenPoseSource : public Source {
     if (!joints.is_null()) layout_ = parse_joint_layout(joints);
     Frame frame{.stamp = {number, no_time}};
     for (const Json& person : list_or_empty(object, "people")) {
-      // Pose2Sim keeps the place of someone who is absent with an empty entry.
+      // Pose2Sim keeps the place of someone who is absent with an empty entry, or one without joints.
       if (list_or_empty(person, "pose_keypoints_2d").empty()) continue;
       const std::vector<float> values = as_floats(field(person, "pose_keypoints_2d"), "pose_keypoints_2d");
       if (joints.is_null() && frame.people.empty()) layout_ = layout_of(values.size() / 3);
       const Pose pose = parse_pose(values, layout_);
+      if (pose == Pose(pose.size()) && !person.contains("box")) continue;
       const Json &box = field(person, "box"), &ids = list_or_empty(person, "person_id");
       const int64_t id = ids.empty() ? -1 : as_whole(ids[0], "person_id", -1, max_id - 1);
       frame.people.push_back({

@@ -6,6 +6,8 @@
 readers are taken out of their source files.
 """
 
+import __future__
+
 import argparse
 import ast
 import json
@@ -44,7 +46,7 @@ def functions_from(path: Path, names: set[str], **scope: Any) -> SimpleNamespace
     """Defines some functions of a module that cannot be imported without its whole application."""
     tree = ast.parse(path.read_text())
     tree.body = [node for node in tree.body if isinstance(node, ast.FunctionDef) and node.name in names]
-    exec(compile(tree, path, "exec"), scope)  # noqa: S102 (the source that the user named)
+    exec(compile(tree, path, "exec", __future__.annotations.compiler_flag), scope)  # noqa: S102 (the source that the user named)
     return SimpleNamespace(**scope)
 
 

@@ -130,7 +130,7 @@ TEST_F(Files, FaultsAreErrorsOnTheBus) {
   std::filesystem::create_symlink("/dev/full", folder_ / "full.jsonl");
   EXPECT_THAT(error(at("poseexport", "full.jsonl")), HasSubstr("No space left"));
   EXPECT_THAT(error("poseexport"), HasSubstr("needs a location"));
-  EXPECT_THAT(error(at("poseexport", "a.xml")), HasSubstr("must end in"));
+  EXPECT_THAT(error(at("poseexport", "a.doc")), HasSubstr("must end in"));
   EXPECT_THAT(error("poseimport"), HasSubstr("needs a location"));
   EXPECT_THAT(error(at("poseimport", "none.csv")), HasSubstr("No such file"));
 

@@ -216,6 +216,10 @@ TEST_F(Exchange, OpenPosesOwnJointsFindTheirPlaces) {
     EXPECT_EQ(frames[3].people[0].pose.value()[joint::right_shoulder].x, 2);
     EXPECT_EQ(frames[3].people[0].pose.value()[joint::left_ankle].x, left_ankle);
   }
+  std::string absent = "NaN";
+  for (int i = 1; i < 51; ++i) absent += ", NaN";
+  folder_.write("own/take2_4.json", R"({"people":[{"pose_keypoints_2d":[)" + absent + "]}]}");
+  EXPECT_TRUE(read_tracks(folder_ / "own").at(4).people.empty());
   EXPECT_ERROR(read_tracks(folder_.path()), "none of OpenPose's numbered .json files");
 }
 
