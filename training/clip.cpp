@@ -6,6 +6,7 @@
 
 #include "core/assignment.hpp"
 #include "perception/embedding_scheduler.hpp"
+#include "training/embedding_bank.hpp"
 #include "training/simulation.hpp"
 
 namespace followspot {
@@ -46,32 +47,40 @@ Affine camera_between(const Sequence& sequence, int from, int to) {
   return to > from ? motion : motion.inverse();
 }
 
-std::vector<Truth> truth_in(const Sequence& sequence, size_t frame) {
-  std::vector<Truth> truth;
-  for (const Person& person : sequence.truth[frame].people) truth.push_back({person.id, person.box, true});
-  if (sequence.ignored.empty()) return truth;
-  for (const Person& person : sequence.ignored[frame].people) {
-    if (person.score > 0) truth.push_back({person.id + (uint64_t{1} << 32), person.box, false});
+// Makes a crowd: the people of another time walk through the scene as well.
+void add_people_of(const Sequence& sequence, size_t frame, uint64_t layer, Moment& moment) {
+  for (Person person : sequence.truth[frame].people) {
+    person.id += layer << 40;
+    moment.truth.push_back({person.id, person.box, true});
+    moment.frame.people.push_back(std::move(person));
   }
-  return truth;
 }
 
 Clip cut_out(const Sequence& sequence, const std::vector<int>& frames, bool simulated, Random rng) {
   const Affine change = Affine::scaling((rng.chance(0.5F) ? -1 : 1) * rng.between(0.85F, 1.18F), 1);
   const double pace = std::exp(rng.between(-0.25F, 0.25F));
   const bool sized = rng.chance(0.9F), steadied = !simulated && rng.chance(0.85F);
+  std::vector<int> shifts;  // in frames, of the other times
+  if (simulated && !frames.empty() && rng.chance(0.15F)) {
+    const auto [first, last] = std::ranges::minmax(frames);
+    const size_t room = sequence.truth.size() - (last - first);
+    for (int count = 1 + rng.below(3); count > 0 && double(room) > 10 * sequence.rate; --count) {
+      if (const int shift = rng.below(room) - first; std::abs(shift) > 2 * sequence.rate)
+        shifts.push_back(shift);
+    }
+  }
   Clip clip;
   for (const int index : frames) {
     Moment& moment = clip.emplace_back((simulated ? sequence.truth : sequence.detections)[index]);
     Frame& frame = moment.frame;
+    moment.truth = truth_in(sequence, index);
+    for (size_t i = 0; i < shifts.size(); ++i) add_people_of(sequence, index + shifts[i], i + 1, moment);
     frame.stamp.time = from_seconds(std::abs(index - frames.front()) / sequence.rate * pace);
     frame.cut = false;
     frame.now_from_before =
         steadied && clip.size() > 1 ? camera_between(sequence, frames[clip.size() - 2], index) : Affine{};
     transform(frame, change);
     if (!sized) frame.viewport = {};
-
-    moment.truth = truth_in(sequence, index);
     for (Truth& truth : moment.truth) truth.box = change(truth.box);
   }
   return clip;
@@ -134,7 +143,7 @@ void add_duplicates(Moment& moment, Random rng) {
 // Leaves embeddings where reidembed would make them. For simulated ones, it only marks the places.
 void thin_embeddings(Clip& clip, bool simulated, Random rng) {
   static const auto mark = std::make_shared<const Embedding>();
-  const double interval = rng.chance(0.15F) ? 0.1 : rng.between(0.5F, 1.5F);
+  const double interval = rng.chance(0.15F) ? 0.1 : rng.between(0.35F, 1.2F);
   EmbeddingScheduler scheduler;
   for (Moment& moment : clip) {
     std::vector<Person>& people = moment.frame.people;
@@ -175,8 +184,10 @@ void dress(Clip& clip, const ClipOptions& options, Random rng) {
   }
   if (!embedded) return;
   thin_embeddings(clip, !real, rng);
-  if (!real) simulate_embeddings(clip, options.embedding_size, rng);
-  if (real && native) shuffle_axes(clip, rng);
+  const bool lent = !real && options.bank && rng.chance(0.7F);
+  if (lent) options.bank->lend(clip, rng);
+  if (!real && !lent) simulate_embeddings(clip, options.embedding_size, rng);
+  if ((real || lent) && native) shuffle_axes(clip, rng);
 }
 
 }  // namespace
@@ -184,6 +195,16 @@ void dress(Clip& clip, const ClipOptions& options, Random rng) {
 const Truth* Moment::find(uint64_t id) const {
   const auto found = std::ranges::find(truth, id, &Truth::id);
   return found == truth.end() ? nullptr : &*found;
+}
+
+std::vector<Truth> truth_in(const Sequence& sequence, size_t frame) {
+  std::vector<Truth> truth;
+  for (const Person& person : sequence.truth[frame].people) truth.push_back({person.id, person.box, true});
+  if (sequence.ignored.empty()) return truth;
+  for (const Person& person : sequence.ignored[frame].people) {
+    if (person.score > 0) truth.push_back({person.id + (uint64_t{1} << 32), person.box, false});
+  }
+  return truth;
 }
 
 std::vector<Attribution> label_detections(const std::vector<Person>& detections,
@@ -227,6 +248,7 @@ Clip draw_clip(const Sequence& sequence, std::span<const Absence> absences, cons
   const bool simulated = sequence.detections.empty() || rng.chance(0.12F);
   Clip clip = cut_out(sequence, draw_frames(sequence, absences, options.scored_frames, rng), simulated, rng);
   if (clip.empty()) return clip;
+  if (simulated && rng.chance(0.1F)) simulate_fall(clip, options.scored_frames, rng);
   if (simulated) simulate_detector(clip, rng);
 
   // Detectors differ in how their scores run.

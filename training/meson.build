@@ -4,6 +4,7 @@ training_dep = declare_dependency(
     'training',
     'clip.cpp',
     'detection_cache.cpp',
+    'embedding_bank.cpp',
     'episode.cpp',
     'optimise.cpp',
     'pose_clips.cpp',

@@ -6,7 +6,14 @@
 namespace followspot {
 namespace {
 
-// The person in front who hides most of `box`, and how much.
+Embedding noise(int size, Random rng) {
+  Embedding values(size);
+  for (float& value : values) value = rng.normal();
+  return values;
+}
+
+}  // namespace
+
 std::pair<float, const Truth*> occluder(const Box& box, uint64_t id, const std::vector<Truth>& truth) {
   std::pair<float, const Truth*> most{0, nullptr};
   for (const Truth& other : truth) {
@@ -16,23 +23,47 @@ std::pair<float, const Truth*> occluder(const Box& box, uint64_t id, const std::
   return most;
 }
 
-Embedding noise(int size, Random rng) {
-  Embedding values(size);
-  for (float& value : values) value = rng.normal();
-  return values;
-}
-
 void add_scaled(Embedding& sum, const Embedding& part, float weight) {
   for (size_t i = 0; i < sum.size(); ++i) sum[i] += weight * part[i];
 }
-
-}  // namespace
 
 Box jittered(const Box& box, float spread, Random rng) {
   const auto shake = [&] {
     return Point{box.width * rng.normal(), box.height * rng.normal() / 2} * std::min(spread, 0.15F);
   };
   return Box::between(Point{box.x, box.y} + shake(), Point{box.right(), box.bottom()} + shake());
+}
+
+void simulate_fall(Clip& clip, int scored, Random rng) {
+  if (clip.back().truth.empty()) return;
+  const uint64_t id = clip.back().truth[rng.below(clip.back().truth.size())].id;
+  const Time start =
+      clip[clip.size() - 1 - rng.below(std::min<size_t>(scored, clip.size()))].frame.stamp.time;
+  const float seconds = rng.between(0.03F, 0.5F), tilt = rng.between(1, 1.6F) * (rng.chance(0.5F) ? 1 : -1);
+  const float pivot = rng.between(0.1F, 0.5F),
+              shortening = rng.between(0, 0.4F);  // feet slide, and knees bend
+  const bool rises = rng.chance(0.25F);
+  for (Moment& moment : clip) {
+    const float done =
+        std::clamp(float(to_seconds(moment.frame.stamp.time - start)) / seconds + 0.5F, 0.F, 1.F);
+    const float share = rises ? 1 - done : done, cosine = std::cos(tilt * share),
+                sine = std::sin(tilt * share);
+    for (Person& person : moment.frame.people) {
+      if (person.id != id || share == 0) continue;
+      const Box upright = person.box;
+      const float length = upright.height * (1 - shortening * share);
+      const float width = std::max(upright.width, length * std::abs(sine)),
+                  height = std::max(upright.width, length * cosine);
+      person.box =
+          Box::around(upright.feet() + Point{sine * length * (0.5F - pivot), -height / 2}, width, height);
+      if (person.pose) {
+        const Affine turn{cosine, -sine, 0, sine, cosine, 0};
+        person.pose = transformed(*person.pose, Affine::translation(person.box.centre()) * turn *
+                                                    Affine::translation(upright.centre() * -1));
+      }
+      std::ranges::find(moment.truth, id, &Truth::id)->box = person.box;
+    }
+  }
 }
 
 void simulate_detector(Clip& clip, Random rng) {

@@ -8,6 +8,13 @@ namespace followspot {
 
 Box jittered(const Box& box, float spread, Random rng);
 
+// The person in front who hides most of `box`, and how much.
+std::pair<float, const Truth*> occluder(const Box& box, uint64_t id, const std::vector<Truth>& truth);
+void add_scaled(Embedding& sum, const Embedding& part, float weight);
+
+// One of the true people falls, or gets up, within the last `scored` frames.
+void simulate_fall(Clip& clip, int scored, Random rng);
+
 // Turns each frame's true people into what a detector would make of them: worst where they are hidden.
 void simulate_detector(Clip& clip, Random rng);
 

@@ -1,6 +1,7 @@
 #include "training/tracker_training.hpp"
 
 #include "inference/runtime.hpp"
+#include "training/embedding_bank.hpp"
 #include "training/optimise.hpp"
 #include "training/tracker_losses.hpp"
 
@@ -82,11 +83,21 @@ void train_tracker(const std::vector<DataSet>& data, const TrackerTraining& trai
   network->to(torch_device(Device::parse(schedule.device)));
   const GatedConfig& config = network->config();
 
+  EmbeddingBank bank;
+  for (const DataSet& set : data) {
+    for (const Sequence& sequence : set) {
+      if (!sequence.detections.empty() &&
+          sequence.detections.front().embedding_model == config.embedding_model)
+        bank.add(sequence);
+    }
+  }
+  const EmbeddingBank* lender = bank.empty() ? nullptr : &bank;
+
   // Clips with the network's own kind of embedding exercise the recurrent path, so they are unrolled.
   constexpr int unrolled = 3;
-  Batch plain(data, *network, training.batch_frames, {8, "", config.embedding_size});
+  Batch plain(data, *network, training.batch_frames, {8, "", config.embedding_size, lender});
   Batch native(data, *network, std::max(1, training.batch_frames / unrolled),
-               {24, config.embedding_model, config.embedding_size});
+               {24, config.embedding_model, config.embedding_size, lender});
   optimise(*network, schedule, nlohmann::json{config, training.attention_losses}.dump(),
            [&](int step, std::mt19937& random) {
              return step % 4 == 3 ? native.unroll(unrolled, training.attention_losses, random)
