@@ -17,6 +17,12 @@ constexpr float sure_score = 0.65F, sure_score_if_small = 0.9F;  // of a detecto
 constexpr float score_weight = 10, even_score = 0.46F, overlap_weight = 3;
 constexpr float opinion_weight = 0.35F, animal_weight = 1.4F, speck_weight = 0.45F;
 constexpr float gain_if_moved = 0.5F, gain_if_once_sure = 1.2F;
+// How much of the way to a new run's log-odds the average goes.
+constexpr float newest_run_share = 0.6F;
+// Under these log-odds an opinion seldom makes a person of a box, so none is asked for.
+constexpr float worth_an_opinion = -0.3F, worth_an_opinion_if_moved = -1;
+// A new box over this probability is a find, and one that was over the second is looked for again.
+constexpr float find_probability = 0.7F, likely_probability = 0.6F;
 
 // What stays doubtful and in one place for this long is furniture. It fades over as long again.
 constexpr double patience_seconds = 3;
@@ -78,9 +84,11 @@ std::vector<Box> Evidence::weigh(std::vector<Detection>& found, const Judge& jud
   const std::vector<size_t> chosen = match(found);
   for (size_t i = 0; i < found.size(); ++i) {
     Candidate& candidate = candidates_[chosen[i]];
-    const float log_odds =
-        score_weight * (found[i].score - even_score) - overlap_weight * overlap_with_surer(found[i], found);
-    candidate.log_odds = chosen[i] < known ? std::lerp(candidate.log_odds, log_odds, 0.6F) : log_odds;
+    if (judge) {
+      const float log_odds =
+          score_weight * (found[i].score - even_score) - overlap_weight * overlap_with_surer(found[i], found);
+      candidate.log_odds = std::lerp(candidate.log_odds, log_odds, chosen[i] < known ? newest_run_share : 1);
+    }
     candidate.box = found[i].box;
     candidate.detector_score = found[i].score;
     candidate.seen = now_;
@@ -92,7 +100,7 @@ std::vector<Box> Evidence::weigh(std::vector<Detection>& found, const Judge& jud
   for (size_t i = 0; i < found.size(); ++i) {
     Candidate& candidate = candidates_[chosen[i]];
     candidate.score = believe(candidate, found, bool(judge));
-    if (chosen[i] >= known && candidate.score > 0.7F) newcomers.push_back(candidate.box);
+    if (chosen[i] >= known && candidate.score > find_probability) newcomers.push_back(candidate.box);
   }
   for (size_t i = 0; i < found.size(); ++i) found[i].score = candidates_[chosen[i]].score;
   return newcomers;
@@ -101,8 +109,7 @@ std::vector<Box> Evidence::weigh(std::vector<Detection>& found, const Judge& jud
 bool Evidence::needs_opinion(const Candidate& candidate) const {
   const auto shape = [](const Box& box) { return std::log(box.width / box.height); };
   const bool doubtful = candidate.score > 0.4F && candidate.score < 0.85F;
-  if (candidate.log_odds < (candidate.moved ? -1.F : -0.3F))
-    return false;  // no opinion could make it a person
+  if (candidate.log_odds < (candidate.moved ? worth_an_opinion_if_moved : worth_an_opinion)) return false;
   return candidate.opinions == 0 || now_ - candidate.judged > (doubtful ? 1 : 4) ||
          std::abs(shape(candidate.box) - shape(candidate.judged_box)) > 0.45F;
 }
@@ -177,8 +184,8 @@ std::vector<Box> Evidence::recent_people() const {
   const auto latest = std::ranges::max_element(candidates_, {}, &Candidate::seen);
   for (const Candidate& candidate : candidates_) {
     // A box that only the detector believes in may be plain at a closer look. A thing's score is 0.
-    const bool likely =
-        candidate.score > 0 && (candidate.score > 0.6F || candidate.detector_score >= likely_score);
+    const bool likely = candidate.score > 0 &&
+                        (candidate.score > likely_probability || candidate.detector_score >= likely_score);
     if (likely && latest->seen - candidate.seen < 0.35) boxes.push_back(candidate.box);
   }
   return boxes;
