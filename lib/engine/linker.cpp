@@ -7,14 +7,13 @@
 #include "core/frame_spool.hpp"
 #include "identity/linking.hpp"
 #include "identity/roster.hpp"
-#include "identity/tune.hpp"
 #include "tracking/lookahead.hpp"
-#include "tracking/smoothing.hpp"
 
 namespace followspot {
 namespace {
 
-#define longest_bridge double(T(bridge, 2))  // in seconds
+// In seconds: the longest gap that is bridged, and how long the tracker's guess is shown where none is.
+constexpr double longest_bridge = 3, longest_guess = 0.3;
 
 // One camera's frames on their way out.
 struct Replay {
@@ -53,7 +52,7 @@ struct [[gnu::visibility("hidden")]] Linker::State {
     return cameras[number];
   }
 
-  void identify(Frame & frame, int camera, double now) const;
+  void identify(Frame& frame, int camera, double now) const;
 
   LinkerOptions options;
   Roster roster;
@@ -72,7 +71,7 @@ void Linker::State::identify(Frame& frame, int camera, double now) const {
   std::set<uint64_t> ids;
   for (Person& person : people) {
     const TrackPieces::Piece* piece = pieces[camera].find(person.track, now);
-    if (!piece || now - piece->presence().to > T(tail, 9) || !ids.insert(linking->ids.at(piece)).second) {
+    if (!piece || now - piece->presence().to > longest_guess || !ids.insert(linking->ids.at(piece)).second) {
       frame.discarded.push_back(std::move(person));
       continue;
     }

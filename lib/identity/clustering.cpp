@@ -2,8 +2,6 @@
 
 #include <queue>
 
-#include "identity/tune.hpp"
-
 namespace followspot {
 
 size_t Clustering::add(Profile profile) {
@@ -28,10 +26,10 @@ void Clustering::run() {
           window && clusters_[i].parent == i)
         windows[*window].push_back(i);
     }
-    for (const auto& [window, indices] : windows) agglomerate(indices);
+    for (const auto& [window, indices] : windows) settle(indices);
     return windows.size();
   };
-  for (double seconds = T(window, 20);; seconds *= 4) {
+  for (double seconds = 20;; seconds *= 4) {
     const auto window_of = [&](const Profile& profile) {
       return profile.presences.empty() ? std::nullopt
                                        : std::optional(int64_t(profile.presences.front().from / seconds));
@@ -47,7 +45,20 @@ float Clustering::prior(size_t a, size_t b, float bar) const {
   return found == clusters_[a].connections.end() ? -bar : std::max(found->second, -bar);
 }
 
-void Clustering::agglomerate(std::span<const size_t> indices) {
+// Each merge may lower the bar for the next.
+void Clustering::settle(std::vector<size_t> indices) {
+  for (float last_bar = INFINITY;;) {
+    std::erase_if(indices, [&](size_t i) { return clusters_[i].parent != i; });
+    std::vector<const Profile*> everyone;
+    everyone.reserve(indices.size());
+    for (const size_t i : indices) everyone.push_back(&profile(i));
+    const float bar = Matcher::bar(everyone);
+    if (bar > last_bar - 0.1F) return;
+    agglomerate(indices, last_bar = bar);
+  }
+}
+
+void Clustering::agglomerate(std::span<const size_t> indices, float bar) {
   struct Candidate {
     float evidence;
     size_t a, b, members;  // of both, to tell whether either has changed since
@@ -57,7 +68,6 @@ void Clustering::agglomerate(std::span<const size_t> indices) {
   std::priority_queue<Candidate> candidates;
   std::vector<size_t> remaining;
   std::vector<const Profile*> everyone;
-  const float bar = Matcher::bar(indices.size());
   const auto members = [&](size_t a, size_t b) { return clusters_[a].members + clusters_[b].members; };
   const auto enter = [&](size_t a) {
     for (const size_t b : remaining) {
@@ -103,7 +113,7 @@ size_t Clustering::merge(size_t a, size_t b) {
 // A look or two that disagree with the rest of a track are more often a bad look than another person.
 void Clustering::absorb_fragments() {
   for (size_t i = 0; i < clusters_.size(); ++i) {
-    if (clusters_[i].parent != i || profile(i).portrait.samples() > T(fragment, 2)) continue;
+    if (clusters_[i].parent != i || profile(i).portrait.samples() > 2) continue;
     std::optional<size_t> best;
     float most = 0;
     for (const auto& [other, evidence] : clusters_[i].connections) {

@@ -35,7 +35,8 @@ class Clustering {
   };
 
   float prior(size_t a, size_t b, float bar) const;
-  void agglomerate(std::span<const size_t> indices);
+  void settle(std::vector<size_t> indices);
+  void agglomerate(std::span<const size_t> indices, float bar);
   size_t merge(size_t a, size_t b);
   void absorb_fragments();
 

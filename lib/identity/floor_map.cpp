@@ -6,7 +6,6 @@
 #include <set>
 
 #include "core/statistics.hpp"
-#include "identity/tune.hpp"
 
 namespace followspot {
 namespace {
@@ -132,18 +131,25 @@ std::vector<Match> search(std::span<const Moment> moments, std::span<const Profi
         std::sqrt(path.size()) *
         (0.02 + sigmoid(likeness.evidence(people[owners.first]->portrait, people[owners.second]->portrait))));
   }
-  std::minstd_rand random;  // the same every time
+  std::minstd_rand random(moments.back()[0].front().footprint.tick);  // the same for the same input
   std::discrete_distribution<size_t> choose(weights.begin(), weights.end());
-  for (int guess = 0; guess < 100; ++guess) {
+  std::vector<Moment> few;
+  std::ranges::sample(moments, std::back_inserter(few), 20, random);
+  size_t most_of_few = 0;
+  for (int guess = 0; guess < 1000; ++guess) {
     std::vector<Match> matches;
     for (int i = 0; i < 3; ++i)
-      std::ranges::sample(paths[choose(random)], std::back_inserter(matches), 10, random);
-    // A promising guess is refined for as long as it gains.
-    for (size_t before = best.size() / 2; matches.size() >= 4; before = matches.size()) {
+      std::ranges::sample(paths[choose(random)], std::back_inserter(matches), 6, random);
+    if (matches.size() < 4) continue;
+    // Most guesses fail on a few moments. A promising one is refined on all, for as long as it gains.
+    const size_t agreeing = inliers(fit(matches), few).size();
+    if (agreeing <= most_of_few * 9 / 10) continue;
+    most_of_few = std::max(most_of_few, agreeing);
+    for (size_t before = 3; matches.size() > before;) {
+      before = matches.size();
       matches = inliers(fit(matches), moments);
-      if (matches.size() > best.size()) best = matches;
-      if (matches.size() <= before) break;
     }
+    if (matches.size() > best.size()) best = std::move(matches);
   }
   return best;
 }
@@ -163,9 +169,6 @@ bool is_convincing(const Overlap& overlap, std::span<const Match> matches, std::
     possible += std::min(within(firsts, overlap.in_first), within(seconds, overlap.in_second));
   }
   const size_t by_chance = inliers(overlap, moments, moments.size() / 2).size();
-  if (T(debug, 0))
-    fprintf(stderr, "floor: %zu matches, %ld paths, %zu possible, %zu by chance\n", matches.size(), paths,
-            possible, by_chance);
   return paths >= 4 && matches.size() >= 100 && matches.size() > possible / 2 &&
          matches.size() > 2 * by_chance;
 }
@@ -214,8 +217,8 @@ float FloorMap::evidence(const Profile& a, const Profile& b) const {
       const Overlap& overlap = found->second;
       if (!overlap.in_first.contains(first.feet) && !overlap.in_second.contains(second.feet)) continue;
       // Feet are often hidden and misplaced, so no one distance counts for much.
-      sum += std::max(T(fgain, 3) * (1 - overlap.error(first, second) / (T(ftol, 1.5) * tolerance)),
-                      -T(floss, 3));
+      constexpr float most = 3;
+      sum += most * std::max(1 - overlap.error(first, second) / (1.5F * tolerance), -1.F);
     }
   }
   return sum / float(Footprint::rate);  // errors last for about a second

@@ -60,14 +60,14 @@ uint64_t Gallery::find(const Profile& profile) const {
   if (profile.portrait.empty() && profile.trail.empty()) return 0;
   uint64_t best = 0;
   float most = 0;
-  size_t candidates = 0;
   for (const auto& [id, known] : people_) {
     if (&known == &profile || known.excludes(profile)) continue;
-    ++candidates;
     if (const float evidence = matcher_.evidence(profile, known); evidence > most) most = evidence, best = id;
   }
-  const float bar = Matcher::bar(candidates);
-  return most > bar && matcher_.evidence_among(profile, people_.at(best), everyone()) > bar ? best : 0;
+  if (!best) return 0;
+  const std::vector<const Profile*> all = everyone();
+  const float bar = Matcher::bar(all);
+  return most > bar && matcher_.evidence_among(profile, people_.at(best), all) > bar ? best : 0;
 }
 
 uint64_t Gallery::admit(Profile profile, bool recognises) {
@@ -101,11 +101,15 @@ void Gallery::name(uint64_t id, const std::string& name) {
   if (at(id).name == name) return;
   unname(id);
   if (!name.empty()) {
-    // Whoever has the name already is the same person, unless they were seen together.
+    // Whoever has the name already is the same person, unless they were seen together. Then it moves.
     const auto namesake =
         std::ranges::find(people_, name, [](const auto& entry) { return entry.second.name; });
     at(id).name = name;
-    if (namesake != people_.end() && !namesake->second.excludes(at(id))) merge(id, namesake->first);
+    if (at(id).wrong_name == name) at(id).wrong_name.clear();
+    if (namesake != people_.end()) {
+      namesake->second.name.clear();
+      if (!namesake->second.excludes(at(id))) merge(id, namesake->first);
+    }
     withdrawn_names_.erase(name);
     saved_names_.erase(name);
   }
@@ -116,6 +120,7 @@ void Gallery::name(uint64_t id, const std::string& name) {
 void Gallery::unname(uint64_t id) {
   const std::string name = std::exchange(at(id).name, {});
   if (name.empty() || !model_) return;
+  at(id).wrong_name = name;
   if (const auto listed = roster_.find(name); listed != roster_.end() && listed->second.contains(*model_)) {
     people_[++last_id_] = {.portrait = listed->second.at(*model_), .name = name};
   } else {
@@ -136,13 +141,14 @@ void Gallery::advance(double now, double earliest) {
 void Gallery::forget(double now, double earliest) {
   std::vector<double> absent;
   for (auto& [id, profile] : people_) {
-    auto& [portrait, presences, trail, name] = profile;
+    auto& presences = profile.presences;
+    auto& trail = profile.trail;
     trail.erase(trail.begin(),
                 std::ranges::lower_bound(trail, int64_t((now - trail_seconds) * Footprint::rate), {},
                                          &Footprint::tick));
     if (presences.size() > most_presences)
       presences.erase(std::ranges::min_element(presences, {}, &Presence::to));
-    if (name.empty() && last_seen(profile) < now - 1) absent.push_back(last_seen(profile));
+    if (profile.name.empty() && last_seen(profile) < now - 1) absent.push_back(last_seen(profile));
   }
   if (absent.size() > capacity) {
     std::ranges::nth_element(absent, absent.end() - capacity);

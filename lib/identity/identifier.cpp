@@ -1,14 +1,11 @@
 #include "identity/identifier.hpp"
 
-#include "identity/tune.hpp"
-
 namespace followspot {
 namespace {
 
 // In log-odds that a track has passed to someone else.
-#define doubt_to_warn T(warn, 3)
-#define doubt_to_disown T(split, 7)
-#define most_doubt_from_one_look T(look, 2.5)
+constexpr float doubt_to_warn = 2, doubt_to_disown = 5;
+constexpr float most_doubt_from_one_look = 2.5F, benefit_of_the_doubt = 0.5F;
 
 Presence& presence_of(const TrackRecord& track, int camera, Profile& profile) {
   const auto [first, last] = std::ranges::equal_range(profile.presences, track.since, {}, &Presence::from);
@@ -25,6 +22,8 @@ void Identifier::update(const Frame& frame, double now, std::span<const Match> m
                         const TrackerOptions& options) {
   const std::scoped_lock lock(*gallery_);
   const bool by_wall_clock = frame.stamp.utc && !options.group.empty();
+  if (frame.cut) shot_began_ = now;
+  last_analysed_ = time_;
   time_ = by_wall_clock ? std::max(time_, to_seconds(frame.stamp.utc->time_since_epoch())) : now;
   recognises_ = options.memory > Time(0);
   if (std::string warning = gallery_->use_model(frame.embedding_model); !warning.empty())
@@ -36,7 +35,12 @@ void Identifier::update(const Frame& frame, double now, std::span<const Match> m
   for (const Match& match : matches) {
     TrackRecord& track = *match.track;
     if (track.replaced) continue;
-    const Portrait sample = recognises_ ? Portrait::of(*match.detection, frame) : Portrait{};
+    Portrait sample = recognises_ ? Portrait::of(*match.detection, frame) : Portrait{};
+    // Who walks in shows an upper body for a moment, and then more. That is worth waiting for.
+    if (track.first_seen > shot_began_ + 1 && now < track.first_seen + 2)
+      sample.looks[Portrait::upper_body] = {};
+    track.at_risk =
+        track.at_risk || (recognises_ && clarity(*match.detection, frame.people) <= least_clarity);
     if (!sample.empty()) learn_strangers(sample, track, matches);
     observe(track, sample, match.detection->box, frame.viewport);
     if (track.doubt > doubt_to_disown) {
@@ -66,20 +70,24 @@ void Identifier::observe(TrackRecord& track, const Portrait& sample, const Box& 
   const uint64_t id = track.identity.id;
   if (!id && track.uncredited.presences.empty()) track.since = time_;
   Profile& profile = id ? gallery_->at(id) : track.uncredited;
-  presence_of(track, camera_, profile).to = time_;
+  const double last_seen = std::exchange(presence_of(track, camera_, profile).to, time_);
+  track.at_risk |= last_analysed_ - last_seen > harmless_gap;
   if (gallery_->has_several_cameras()) profile.step(camera_, time_, box, picture);
   if (sample.empty()) return;
   track.has_news = true;
   if (!id) return profile.portrait.merge(sample);
 
+  gallery_->likeness().learn_same(sample, profile.portrait);
   // A CUSUM test: looks that disagree add up, until one that agrees takes the doubt away.
-  const float against = -gallery_->likeness().evidence(sample, profile.portrait) - T(slack, 0.5);
-  track.doubt = std::max(track.doubt + std::min(against, most_doubt_from_one_look), 0.F);
+  const float against = -gallery_->likeness().evidence(sample, profile.portrait) - benefit_of_the_doubt;
+  // Someone who was in plain view all along has only turned round, or taken off a coat.
+  track.doubt = track.at_risk ? std::max(track.doubt + std::min(against, most_doubt_from_one_look), 0.F) : 0;
   if (track.uncredited.presences.empty()) track.uncredited.presences = {{camera_, time_, time_}};
   track.uncredited.portrait.merge(sample);
   if (track.doubt > 0) return;
   profile.portrait.merge(std::exchange(track.uncredited, {}).portrait);
   track.last_agreed = time_;
+  track.at_risk = false;
 }
 
 // The track has passed to someone else. Its person was last seen when it last looked like them.

@@ -46,7 +46,8 @@ class Identifier {
 
   std::shared_ptr<Gallery> gallery_;
   int camera_;
-  double time_ = 0;  // the gallery's; the cameras of a group share the wall clock
+  double time_ = 0, last_analysed_ = 0;  // the gallery's; the cameras of a group share the wall clock
+  double shot_began_ = 0;                // in the tracker's time
   bool recognises_ = true;
   size_t next_stranger_ = 0;
   std::set<uint64_t> ids_;  // of the tracks that have not ended

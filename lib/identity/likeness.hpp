@@ -5,20 +5,30 @@
 namespace followspot {
 
 // Weighs two portraits: how much likelier are they to be of one person than of two? Similarities run higher
-// for some models and places than for others, so it learns how alike strangers are here.
+// for some models and places than for others, so it learns what is usual here.
 class Likeness {
  public:
   explicit Likeness(std::string_view embedding_model = {});
 
-  // These two were seen side by side.
-  void learn_strangers(const Portrait& a, const Portrait& b);
+  // A new sample, and the portrait of its own track, or of someone who is seen beside it.
+  void learn_same(const Portrait& sample, const Portrait& own) { learn(same_, sample, own); }
+  void learn_strangers(const Portrait& sample, const Portrait& other) { learn(strangers_, sample, other); }
 
   // The logarithm of the likelihood ratio. It is 0 if either portrait is empty.
   float evidence(const Portrait& a, const Portrait& b) const;
 
  private:
-  float strangers_;    // the mean similarity of two people's embeddings
-  float comparisons_;  // that it rests on
+  struct Average {
+    float similarity;
+    float count = 20;  // the first guess weighs as much as this many comparisons
+  };
+  // By how many of the two looks are of a whole body.
+  using Averages = std::array<Average, 3>;
+
+  static void learn(Averages& averages, const Portrait& a, const Portrait& b);
+  float evidence(const Portrait& a, Portrait::Framing one, const Portrait& b, Portrait::Framing other) const;
+
+  Averages same_, strangers_;
 };
 
 }  // namespace followspot

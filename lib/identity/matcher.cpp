@@ -1,25 +1,36 @@
 #include "identity/matcher.hpp"
 
-#include "identity/tune.hpp"
-
 namespace followspot {
 
 float Matcher::evidence_among(const Profile& a, const Profile& b,
                               std::span<const Profile* const> everyone) const {
   const float resemblance = likeness.evidence(a.portrait, b.portrait);
+  constexpr float weight_of_a_lookalike = 0.3F, slack_for_a_rival = 2;
   float rival = 0;
   for (const Profile* other : everyone) {
     if (rival >= resemblance) break;
     if (other == &a || other == &b) continue;
-    // Anyone else may be just another sighting of the same person.
-    const float alike = std::max(likeness.evidence(a.portrait, other->portrait),
-                                 likeness.evidence(b.portrait, other->portrait)) -
-                        T(rslack, 0);
-    if (alike > rival && (other->excludes(a) || other->excludes(b))) rival = alike;
+    for (const auto& [one, partner] : {std::pair{&a, &b}, {&b, &a}}) {
+      const float alike = likeness.evidence(one->portrait, other->portrait);
+      if (alike <= rival) continue;
+      if (other->excludes(*one)) {  // surely someone else, who only shows that such looks are common
+        rival = std::max(rival, weight_of_a_lookalike * alike);
+      } else if (other->excludes(*partner)) {  // it is either this one or the partner
+        rival = std::max(rival, alike - slack_for_a_rival);
+      }
+    }
   }
   return resemblance - std::min(rival, std::max(resemblance, 0.F)) + floor.evidence(a, b);
 }
 
-float Matcher::bar(size_t people) { return T(bar, 1.5) + T(barlog, 0.5) * std::log(float(people + 1)); }
+float Matcher::bar(std::span<const Profile* const> everyone) {
+  const auto people = float(everyone.size());
+  float returns = 0;
+  for (const Profile* profile : everyone) returns += float(std::max(profile->tracks - 1, 0));
+  const float odds_of_a_return = (returns + 2) / (people + 2);
+  // A wrong merge puts someone's name on someone else, so even odds are never enough.
+  constexpr float margin = 0.8F;
+  return std::max(margin + 0.5F * std::log(people) - std::log(odds_of_a_return), margin);
+}
 
 }  // namespace followspot

@@ -19,9 +19,9 @@ struct Matcher {
   // none.
   float evidence_among(const Profile& a, const Profile& b, std::span<const Profile* const> everyone) const;
 
-  // What it takes to merge two out of so many. A wrong merge puts someone's name on someone else, so it is
-  // far more than even odds.
-  static float bar(size_t people);
+  // The evidence that it takes to merge two of these. It rises with their number, and falls where most people
+  // have turned out to come back, as in a studio.
+  static float bar(std::span<const Profile* const> everyone);
 };
 
 }  // namespace followspot

@@ -18,7 +18,9 @@ std::optional<Portrait::Framing> framing_of(const Detection& person, const Box& 
     });
   };
   if (sides_shown(joint::left_shoulder) < (cut_aside ? 2 : 1)) return std::nullopt;
-  return !cut_below || sides_shown(joint::left_knee) > 0 ? Portrait::whole : Portrait::upper_body;
+  // A pose network may make up knees in a close shot, so the box must be tall as well.
+  const float least_tallness = sides_shown(joint::left_knee) > 0 ? 1.5F : cut_below ? INFINITY : 2;
+  return box.height > least_tallness * box.width ? Portrait::whole : Portrait::upper_body;
 }
 
 }  // namespace
@@ -30,7 +32,7 @@ float clarity(const Detection& person, std::span<const Person> people) {
 
 Portrait Portrait::of(const Person& person, const Frame& frame) {
   Portrait portrait;
-  if (!person.embedding || clarity(person, frame.people) <= 0.7F) return portrait;
+  if (!person.embedding || clarity(person, frame.people) <= least_clarity) return portrait;
   if (const auto framing = framing_of(person, frame.viewport))
     portrait.looks[*framing] = {*person.embedding, 1};
   return portrait;

@@ -31,4 +31,8 @@ struct Portrait {
 // How little of a person the others' boxes cover, from 0 to 1. Much fainter boxes do not count.
 float clarity(const Detection& person, std::span<const Person> people);
 
+// Someone who is less clear than this, or unseen for more seconds than that, may be mixed up with another.
+inline constexpr float least_clarity = 0.7F;
+inline constexpr double harmless_gap = 0.2;
+
 }  // namespace followspot

@@ -23,11 +23,15 @@ void Profile::merge(const Profile& other) {
   portrait.merge(other.portrait);
   merge_sorted(presences, other.presences, &Presence::from);
   merge_sorted(trail, other.trail, &Footprint::tick);
+  tracks += other.tracks;
   if (name.empty()) name = other.name;
+  if (wrong_name.empty()) wrong_name = other.wrong_name;
 }
 
 bool Profile::excludes(const Profile& other) const {
   if (!name.empty() && !other.name.empty() && name != other.name) return true;
+  if ((!name.empty() && name == other.wrong_name) || (!wrong_name.empty() && wrong_name == other.name))
+    return true;
   // Of two that overlap, one begins during the other.
   const auto begins_during = [](const Profile& a, const Profile& b) {
     auto next = a.presences.begin();

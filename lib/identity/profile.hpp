@@ -26,7 +26,9 @@ struct Profile {
   Portrait portrait;
   std::vector<Presence> presences;  // in the order of their beginnings
   std::vector<Footprint> trail;     // in the order of their ticks; only where there are several cameras
+  int tracks = 1;                   // that have begun on them
   std::string name;
+  std::string wrong_name;  // one that an operator has taken off them
 
   // Adds a footprint if one is due, and the feet are in the picture.
   void step(int camera, double time, const Box& box, const Box& picture);

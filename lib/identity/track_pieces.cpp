@@ -2,20 +2,21 @@
 
 #include <ranges>
 
-#include "identity/tune.hpp"
-
 namespace followspot {
 namespace {
 
 using Piece = TrackPieces::Piece;
 
-constexpr float risky_overlap = 0.3F;
-constexpr double longest_piece = 4, longest_risky_piece = 1, harmless_gap = 0.2;  // in seconds
+constexpr float risky_overlap = 1 - least_clarity;
+constexpr double longest_piece = 4, longest_risky_piece = 1;  // in seconds
+
+// The log-odds that a tracker has kept to one person. Those over a gap fall by one for each second.
+constexpr float in_plain_view = 30, through_an_overlap = 4, over_a_gap = 3;
 
 float within_a_track(const Piece& from, const Piece& to) {
   const double gap = to.presence().from - from.presence().to;
-  if (gap > harmless_gap) return std::max(T(cgap, 3) - T(cgapk, 1) * float(gap), 0.5F);
-  return std::max(from.overlap, to.overlap) > risky_overlap ? T(crisk, 4) : T(csafe, 10);
+  if (to.after_gap) return std::max(over_a_gap - float(gap), 0.5F);
+  return std::max(from.overlap, to.overlap) > risky_overlap ? through_an_overlap : in_plain_view;
 }
 
 Point velocity_of(const Piece& piece) {
@@ -28,11 +29,10 @@ float between_tracks(const Piece& from, const Piece& to) {
   const double gap = to.presence().from - from.presence().to;
   const Box ahead = Motion{from.last, velocity_of(from)}.after(gap / 2, 2),
             behind = Motion{to.first, velocity_of(to) * -1}.after(gap / 2, 2);
-  const float spread = T(mspread, 0.2) + T(mgrow, 0.15) * float(gap),
-              height = (ahead.height + behind.height) / 2;
+  const float spread = 0.2F + 0.15F * float(gap), height = (ahead.height + behind.height) / 2;
   const float distance = length(ahead.centre() - behind.centre()) / height / spread,
               growth = std::log(ahead.height / behind.height) / 0.3F;
-  return T(mbase, 1) - T(mgap, 0.5) * float(gap) - (distance * distance + growth * growth) / 2;
+  return 1 - 0.5F * float(gap) - (distance * distance + growth * growth) / 2;
 }
 
 }  // namespace
@@ -46,13 +46,16 @@ void TrackPieces::add(const Frame& frame, double now, Likeness& likeness) {
     auto& [pieces, confirmed] = tracks_[person.track];
     confirmed |= person.id != 0;
     const float overlap = 1 - clarity(person, frame.people);
+    const bool after_gap = !pieces.empty() && last_time_ - pieces.back().presence().to > harmless_gap;
     const auto goes_on = [&](const Piece& piece) {
       const bool risky = std::max(piece.overlap, overlap) > risky_overlap;
-      return last_time_ - piece.presence().to < harmless_gap &&
-             now - piece.presence().from < (risky ? longest_risky_piece : longest_piece);
+      return !after_gap && now - piece.presence().from < (risky ? longest_risky_piece : longest_piece);
     };
     if (pieces.empty() || !goes_on(pieces.back()))
-      pieces.push_back({.profile = {.presences = {{camera_, now, now}}}, .shot = shot_, .first = person.box});
+      pieces.push_back({.profile = {.presences = {{camera_, now, now}}, .tracks = pieces.empty()},
+                        .shot = shot_,
+                        .after_gap = after_gap,
+                        .first = person.box});
 
     Piece& piece = pieces.back();
     piece.last = person.box;
@@ -60,6 +63,7 @@ void TrackPieces::add(const Frame& frame, double now, Likeness& likeness) {
     piece.profile.presences.front().to = now;
     if (keeps_trails_) piece.profile.step(camera_, now, person.box, frame.viewport);
     const Portrait sample = Portrait::of(person, frame);
+    if (pieces.size() > 1) likeness.learn_same(sample, pieces[pieces.size() - 2].profile.portrait);
     piece.profile.portrait.merge(sample);
     if (neighbour) likeness.learn_strangers(sample, *neighbour);
     if (confirmed && !piece.profile.portrait.empty()) neighbour = &piece.profile.portrait;

@@ -15,6 +15,7 @@ class TrackPieces {
   struct Piece {
     Profile profile;  // with one presence
     int64_t shot = 0;
+    bool after_gap = false;  // in its track
     Box first, last;
     float overlap = 0;  // the most, with anyone else
 

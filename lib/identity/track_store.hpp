@@ -28,8 +28,9 @@ struct TrackRecord {
   Profile uncredited;                 // what is not yet known to be of the person with this id
   double since = 0, last_agreed = 0;  // when the track took the id, and when it last looked like them
   float doubt = 0;                    // the evidence since then that it is someone else
-  double next_search = 0;             // of the gallery
-  bool has_news = false;              // it has been seen clearly since the last
+  bool at_risk = false;  // since then it has been hidden or overlapped, so it may have passed to someone else
+  double next_search = 0;  // of the gallery
+  bool has_news = false;   // it has been seen clearly since the last
 
   bool replaced = false;  // another track has taken over the id
   bool ended = false;

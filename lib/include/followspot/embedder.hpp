@@ -10,7 +10,7 @@ struct EmbedderOptions {
   std::string model_dir;        // is searched for models first
   std::string device = "auto";  // or cpu, cuda or cuda:N
   // Between embeddings of someone whom nobody overlaps. With 0, everyone is embedded in every frame.
-  Time interval = from_seconds(1);
+  Time interval = from_seconds(0.5);
 };
 
 // Adds embeddings of people's appearance to the frames of one stream, by which a Tracker knows them again.

@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "support/analytics.hpp"
+#include "support/naming.hpp"
 #include "testing/harness.hpp"
 #include "testing/synthetic.hpp"
 
@@ -43,7 +44,19 @@ TEST(GatedTrack, PostsStartsEndsAndCuts) {
     gst_structure_get_uint64(fields, "id", &id);
     story += std::format("{} {}, ", gst_structure_get_name(fields) + strlen("followspot-"), id);
   }
-  EXPECT_EQ(story, "track-started 1, cut 0, track-ended 1, track-started 2, track-ended 2, ");
+  EXPECT_EQ(story, "track-started 1, cut 0, track-ended 1, track-started 1, track-ended 1, ");
+}
+
+TEST(GatedTrack, ANameFromDownstreamStaysWithThePersonThroughACut) {
+  const Harness harness("gatedtrack");
+  std::vector<Frame> frames = as_detected(synthetic_scene({.people = 1, .seconds = 1}));
+  frames[15].cut = true;
+  push_all(harness, std::span(frames).first(10));
+  for (const Naming& naming :
+       {Naming{"offline", 1, "Ann", "synthetic"}, {"offline", 1, "Bob", "another stream"}})
+    gst_harness_push_upstream_event(harness.get(), naming.to_event().release());
+  push_all(harness, std::span(frames).subspan(10));
+  EXPECT_EQ(harness.pull_frames().back().people.at(0).name, "Ann");
 }
 
 TEST(GatedTrack, LookaheadIsReportedKeepsEventsInOrderAndDrains) {

@@ -1,53 +1,13 @@
 // The trackers' shared life cycle, driven by the gated tracker with its built-in weights.
-#include <set>
-
-#include "followspot/tracker.hpp"
-#include "testing/harness.hpp"
-#include "testing/synthetic.hpp"
+#include "testing/tracked.hpp"
 #include "tracking/smoothing.hpp"
 
 namespace followspot {
 namespace {
 
 using namespace std::chrono_literals;
-using Frames = std::vector<Frame>;
 using testing::ElementsAre;
 using testing::SizeIs;
-
-Frames track(const Frames& detections, TrackerOptions options = {}) {
-  options.device = "cpu";
-  return track_all(detections, options);
-}
-
-// The ids that each true person was given. as_detected() keeps the truth in the name.
-std::map<std::string, std::set<uint64_t>> ids_by_person(std::span<const Frame> frames) {
-  std::map<std::string, std::set<uint64_t>> ids;
-  for (const Frame& frame : frames) {
-    for (const Person& person : frame.people) {
-      if (person.id && !person.predicted) ids[person.name].insert(person.id);
-    }
-  }
-  return ids;
-}
-
-void expect_one_id_each(const Frames& tracked, size_t people) {
-  std::set<uint64_t> all;
-  for (const auto& [person, ids] : ids_by_person(tracked)) {
-    EXPECT_THAT(ids, SizeIs(1)) << "person " << person;
-    all.insert(ids.begin(), ids.end());
-  }
-  EXPECT_THAT(all, SizeIs(people));
-}
-
-void hide(Frames& frames, const std::string& name, size_t from, size_t to) {
-  for (size_t i = from; i < to; ++i)
-    std::erase_if(frames[i].people, [&](const Person& person) { return person.name == name; });
-}
-
-const Person* find_id(const Frame& frame, uint64_t id) {
-  const auto found = std::ranges::find(frame.people, id, &Person::id);
-  return found == frame.people.end() ? nullptr : &*found;
-}
 
 TEST(Tracking, KeepsIdsAtAnyFrameRateAndWithAnyCues) {
   for (const double rate : {5, 30, 60}) {
@@ -163,34 +123,11 @@ TEST(Tracking, CarriedFramesConfirmNobody) {
   EXPECT_TRUE(ids_by_person(track(frames)).empty());
 }
 
-TEST(Tracking, NoIdCrossesACut) {
-  Frames frames = as_detected(synthetic_scene());
+TEST(Tracking, WithoutAppearanceNoIdCrossesACut) {
+  Frames frames = as_detected(synthetic_scene({.embeddings = false}));
   frames[45].cut = true;
   for (const auto& [person, ids] : ids_by_person(track(frames)))
     EXPECT_THAT(ids, ElementsAre(testing::Le(3), testing::Gt(3)));
-}
-
-TEST(Tracking, SomeoneWhoComesBackGetsTheirIdOnlyOnStrongEvidence) {
-  const auto ids_after_absence = [](bool embeddings, Time memory) {
-    Frames frames = as_detected(synthetic_scene({.seconds = 30, .rate = 5, .embeddings = embeddings}));
-    hide(frames, "2", 15, 130);
-    TrackerOptions options;
-    options.memory = memory;
-    return ids_by_person(track(frames, options)).at("2").size();
-  };
-  EXPECT_EQ(ids_after_absence(true, 60s), 1);
-  EXPECT_EQ(ids_after_absence(true, 10s), 2);
-  EXPECT_EQ(ids_after_absence(false, 60s), 2);
-}
-
-TEST(Tracking, SomeoneWhoComesBackHasOneIdOverTwoTracks) {
-  Frames frames = as_detected(synthetic_scene({.people = 1, .seconds = 12, .rate = 5}));
-  hide(frames, "1", 15, 45);
-  const Frames tracked = track(frames);
-  const Person &before = tracked[10].people.at(0), &after = tracked[55].people.at(0);
-  EXPECT_EQ(before.id, 1);
-  EXPECT_EQ(after.id, 1);
-  EXPECT_NE(before.track, after.track);
 }
 
 TEST(Tracking, ExtraJointsGoAlongAndChangeNothingElse) {
@@ -233,13 +170,6 @@ TEST(Tracking, BadOptionsAndFramesAreNamed) {
   EXPECT_FALSE(tracker.take(true));
 }
 
-TEST(Tracking, AStrangerGetsANewId) {
-  Frames frames = as_detected(synthetic_scene({.seconds = 20, .rate = 5}));
-  hide(frames, "2", 15, 100);
-  hide(frames, "3", 0, 60);
-  expect_one_id_each(track(frames), 3);
-}
-
 TEST(Tracking, ThreeHundredPeople) {
   const auto crowd =
       synthetic_scene({.people = 300, .seconds = 0.4, .width = 3840, .height = 2160, .person_height = 80});
@@ -270,32 +200,6 @@ TEST(Lookahead, NeverGivesAnIdTwiceInAFrame) {
       for (const Person& person : frame.people) EXPECT_TRUE(!person.id || ids.insert(person.id).second);
     }
   }
-}
-
-// Person 1 twice, five seconds apart, and cut down to a head for the first `head_frames` of each visit.
-Frames two_visits(size_t head_frames, size_t frames_each) {
-  Frames frames = as_detected(synthetic_scene({.people = 1, .seconds = 14, .rate = 10}));
-  const size_t second = frames_each + 50;
-  hide(frames, "1", frames_each, second);
-  frames.resize(second + frames_each);
-  for (size_t i = 0; i < head_frames; ++i) {
-    for (const size_t start : {size_t{0}, second}) {
-      Pose& pose = *frames[start + i].people[0].pose;
-      for (int k = joint::left_shoulder; k < pose.size(); ++k) pose[k].confidence = 0;
-    }
-  }
-  return frames;
-}
-
-TEST(Tracking, AHeadStandsForNobodyInTheGallery) {
-  EXPECT_THAT(ids_by_person(track(two_visits(10, 10))).at("1"), SizeIs(2));
-}
-
-TEST(Tracking, SomeoneWhoComesBackHeadFirstGetsTheirIdOnceTheyAreInView) {
-  const Frames online = track(two_visits(8, 40));
-  EXPECT_TRUE(find_id(online[95], 2));
-  EXPECT_TRUE(find_id(online[99], 1));
-  EXPECT_THAT(ids_by_person(track(two_visits(8, 40), {.lookahead = 1s})).at("1"), testing::ElementsAre(1));
 }
 
 TEST(Smoothing, SteadiesTheStillAndKeepsUpWithTheFast) {
