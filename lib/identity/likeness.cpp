@@ -20,8 +20,8 @@ float steadiness(const Portrait::Look& look, float length) {
 Likeness::Likeness(std::string_view embedding_model)
     : same_{{{0.78F}, {0.62F}, {0.74F}}}, strangers_{{{0.55F}, {0.45F}, {0.5F}}} {
   if (embedding_model != "builtin-reid") return;
-  same_ = {{{0.75F}, {0.55F}, {0.7F}}};
-  strangers_ = {{{0.4F}, {0.25F}, {0.25F}}};
+  same_ = {{{0.7F}, {0.5F}, {0.66F}}};
+  strangers_ = {{{0.35F}, {0.22F}, {0.2F}}};
 }
 
 void Likeness::learn(Averages& averages, const Portrait& a, const Portrait& b) {

@@ -5,10 +5,6 @@
 namespace followspot {
 namespace {
 
-// Past either limit, frames leave before their lookahead is over.
-constexpr size_t max_bytes_held = size_t{1} << 30;
-constexpr size_t max_items_held = 4096;
-
 // The trackers of a group share their ids, and so their run.
 std::shared_ptr<const std::string> live_run_of(const std::string& group) {
   static std::mutex mutex;  // guards the runs
@@ -48,7 +44,7 @@ PropertyTable add_tracker_properties(Properties<TrackerOptions> properties) {
 }
 
 TrackFilter::TrackFilter(Element& element)
-    : Filter(element),
+    : LookaheadFilter(element),
       lookahead_(element.settings<TrackerOptions>().lookahead),
       tracker_(element.settings<TrackerOptions>()) {}
 
@@ -65,57 +61,24 @@ GstFlowReturn TrackFilter::process(Owned<GstBuffer> buffer) {
     if (naming.run == options.run && (naming.stream.empty() || naming.stream == stream_id_))
       tracker_.name(naming.id, naming.name);
   }
-  const Affine view_from_buffer = stream().view_from_buffer();
-  transform(frame, view_from_buffer);
+  transform(frame, stream().view_from_buffer());
   tracker_.add(std::move(frame));
   post_events();
-
-  bytes_held_ += gst_buffer_get_size(buffer.get());
-  held_.emplace_back(Picture{std::move(buffer), view_from_buffer.inverse()});
-  return release(false);
+  return enqueue(std::move(buffer));
 }
 
-GstFlowReturn TrackFilter::release(bool all) {
-  GstFlowReturn flow = GST_FLOW_OK;
-  for (; !held_.empty() && (all || flow == GST_FLOW_OK); held_.pop_front()) {
-    if (auto* event = std::get_if<Owned<GstEvent>>(&held_.front())) {
-      gst_pad_push_event(base()->srcpad, event->release());
-      continue;
-    }
-    std::optional<Frame> frame =
-        tracker_.take(all || bytes_held_ > max_bytes_held || held_.size() > max_items_held);
-    if (!frame) break;
-    auto& [buffer, buffer_from_view] = std::get<Picture>(held_.front());
-    transform(*frame, buffer_from_view);
-    *frames_of(buffer.get()).front() = std::move(*frame);
-    bytes_held_ -= gst_buffer_get_size(buffer.get());
-    if (flow == GST_FLOW_OK) flow = push(std::move(buffer));
-  }
-  return flow;
+bool TrackFilter::complete(Held& oldest, bool forced) {
+  std::optional<Frame> frame = tracker_.take(forced);
+  if (!frame) return false;
+  transform(*frame, oldest.view_from_buffer.inverse());
+  *frames_of(oldest.buffer.get()).front() = std::move(*frame);
+  return true;
 }
 
 void TrackFilter::restart() {
-  // Pictures are dropped on a flush, but tags and the like still hold after it.
-  for (auto& item : std::exchange(held_, {})) {
-    if (auto* event = std::get_if<Owned<GstEvent>>(&item); event && GST_EVENT_IS_STICKY(event->get()))
-      held_.emplace_back(std::move(*event));
-  }
-  bytes_held_ = 0;
+  LookaheadFilter::restart();
   tracker_.restart();
   post_events();
-}
-
-int TrackFilter::buffers_held() const {
-  if (lookahead_ == Time(0)) return 0;
-  return int(std::min<size_t>(lookahead_ / stream().frame_duration(),
-                              max_bytes_held / std::max<size_t>(stream().info().size, 1))) +
-         2;
-}
-
-bool TrackFilter::hold(GstEvent* event) {
-  if (held_.empty()) return false;
-  held_.emplace_back(share(event));
-  return true;
 }
 
 void TrackFilter::post_events() {

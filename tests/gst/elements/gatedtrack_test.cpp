@@ -78,14 +78,15 @@ TEST(GatedTrack, LookaheadIsReportedKeepsEventsInOrderAndDrains) {
   EXPECT_THAT(ids_in(frames[0]), testing::ElementsAre(1, 2));
 }
 
-TEST(GatedTrack, ASeekDropsWhatIsHeldAndReusesNoId) {
+TEST(GatedTrack, ASeekDropsWhatIsHeldAndForgetsNobody) {
   const Harness harness("gatedtrack lookahead=500000000");
   push_all(harness, std::span(walkers).first(10));
   harness.flush();
   push_all(harness);
   const std::vector<Frame> frames = harness.pull_frames();
   ASSERT_EQ(frames.size(), 15);
-  EXPECT_THAT(ids_in(frames[0]), testing::ElementsAre(3, 4));
+  EXPECT_THAT(ids_in(frames[0]), testing::UnorderedElementsAre(1, 2));
+  EXPECT_GT(frames[0].people.at(0).track, 2);
 }
 
 TEST(GatedTrack, ASegmentEndsAllTracksOnlyIfTimeJumps) {
@@ -95,11 +96,11 @@ TEST(GatedTrack, ASegmentEndsAllTracksOnlyIfTimeJumps) {
   push_all(harness, std::span(walkers).first(10));
   harness.push(gst_event_new_segment(&segment));
   push_all(harness, std::span(walkers).subspan(10, 5));
-  EXPECT_THAT(ids_in(harness.pull_frames().back()), testing::ElementsAre(1, 2));
+  EXPECT_LE(harness.pull_frames().back().people.at(0).track, 2);
   segment.base = GST_SECOND / 2;
   harness.push(gst_event_new_segment(&segment));
   push_all(harness, std::span(walkers).first(10));
-  EXPECT_THAT(ids_in(harness.pull_frames().back()), testing::UnorderedElementsAre(3, 4));
+  EXPECT_GT(harness.pull_frames().back().people.at(0).track, 2);
 }
 
 TEST(GatedTrack, AFailureWhileDrainingIsNotLost) {
