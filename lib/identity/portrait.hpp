@@ -20,7 +20,7 @@ struct Portrait {
 
   std::array<Look, 2> looks;  // by framing
 
-  // What one picture shows of one of its people. Empty unless they have an embedding and stand clear.
+  // What one picture shows of one of its people. Empty without an embedding, or if they are half hidden.
   static Portrait of(const Person& person, const Frame& frame);
 
   void merge(const Portrait& other);
