@@ -25,6 +25,16 @@ float presence_of(const Person& person, const Frame& frame, std::span<const floa
   return std::max(sigmoid(head[0]), is_sure(person, frame) ? presence_of_the_sure : 0);
 }
 
+// A real fall changes a box's shape more than the simulated ones have taught. So if a sure person appears
+// just where one has vanished, and neither has another match, they are the same. The weight is tiny for that
+// reason.
+double last_resort(const Track& track, const Person& person) {
+  const Observation& last = track.history.last();
+  if (!track.confirmed() || track.misses > 0 || std::min(last.score, person.score) < 0.85F) return 0;
+  const float overlap = iou(last.box, person.box);
+  return overlap > 0.3F ? 1e-3 * overlap : 0;
+}
+
 std::span<const float> row_of(std::span<const float> head, int row, int size) {
   return head.empty() ? head : head.subspan(size_t(row) * size, size);
 }
@@ -61,7 +71,8 @@ std::vector<int> choose_edges(const AssociationInput& input, const Graph& graph,
     const double threshold = input.options.match_threshold + 0.1 * std::clamp(lost, 0.0, 2.0);
     const int detection = int(graph.columns[edge] - part.first_detection);
     const double margin = std::sqrt(answers.match[edge] * answers.choice[edge]) - threshold;
-    pairings.push_back({track, detection, margin});
+    pairings.push_back({track, detection,
+                        std::max(margin, last_resort(input.tracks[track], input.frame.people[detection]))});
   }
   std::vector<int> edges(part.tracks, -1);
   for (const int chosen : assign(pairings)) edges[pairings[chosen].row] = part.first_edge + chosen;
