@@ -24,7 +24,7 @@ struct Settings : FramingRules {
 PropertyTable properties() {
   static const GEnumValue shots[]{{int(ShotSize::full), "From head to foot", "full"},
                                   {int(ShotSize::medium), "From the hips up", "medium"},
-                                  {int(ShotSize::close), "Head and shoulders", "close"},
+                                  {int(ShotSize::close), "HeadPlace and shoulders", "close"},
                                   {}};
   return Properties<Settings>()
       .add("follow",

@@ -2,9 +2,9 @@
 
 namespace followspot {
 
-Head head_of(const Detection& person) {
+HeadPlace head_of(const Detection& person) {
   const Box& box = person.box;
-  Head head{.size = 0.15F * box.longer_side()};
+  HeadPlace head{.size = 0.15F * box.longer_side()};
   head.centre = {box.centre().x, box.y + std::min(head.size, box.height) / 2};
   if (!person.pose) return head;
 

@@ -5,7 +5,7 @@
 namespace followspot {
 
 // Where someone's head is, from whichever side it is seen.
-struct Head {
+struct HeadPlace {
   Point centre;
   float size = 0;        // from the chin to the crown
   float confidence = 0;  // of its surest joint; 0 if it is a guess from the box alone
@@ -14,6 +14,6 @@ struct Head {
 };
 
 // The picture must be upright, with square pixels.
-Head head_of(const Detection& person);
+HeadPlace head_of(const Detection& person);
 
 }  // namespace followspot

@@ -24,10 +24,14 @@ float Matcher::evidence_among(const Profile& a, const Profile& b,
 }
 
 float Matcher::bar(std::span<const Profile* const> everyone) {
-  const auto people = float(everyone.size());
-  float returns = 0;
-  for (const Profile* profile : everyone) returns += float(std::max(profile->tracks - 1, 0));
-  const float odds_of_a_return = (returns + 2) / (people + 2);
+  float people = 1, returns = 0;
+  for (const Profile* profile : everyone) {
+    if (profile->portrait.samples() < 3)
+      continue;  // a glimpse that could not have been recognised tells nothing
+    people += 1;
+    returns += float(std::max(profile->tracks - 1, 0));
+  }
+  const float odds_of_a_return = (returns + 2) / (people + 1);
   // A wrong merge puts someone's name on someone else, so even odds are never enough.
   constexpr float margin = 0.8F;
   return std::max(margin + 0.5F * std::log(people) - std::log(odds_of_a_return), margin);

@@ -9,7 +9,7 @@
 namespace followspot {
 
 // A person as a tracker reported them, and when.
-struct Sighting {
+struct TimedPerson {
   Person person;
   double time = 0;
 };
@@ -20,9 +20,9 @@ struct TrackRecord {
   Identity identity;    // only a confirmed one has an id
   double first_seen = 0, last_seen = 0;
 
-  Person latest;                          // the last match, smoothed; smoothing goes on from here
-  std::optional<Sighting> last_reported;  // the lookahead bridges a gap from here
-  Appearance appearance;                  // lately, for the associator
+  Person latest;                             // the last match, smoothed; smoothing goes on from here
+  std::optional<TimedPerson> last_reported;  // the lookahead bridges a gap from here
+  Appearance appearance;                     // lately, for the associator
 
   // The Identifier's. Its times are the gallery's.
   Profile uncredited;                 // what is not yet known to be of the person with this id

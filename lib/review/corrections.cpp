@@ -15,7 +15,7 @@ Corrections::Corrections(Sightings sightings)
       subjects_(std::move(sightings.subjects)),
       last_id_(subjects_.rbegin()->first) {}
 
-const Subject& Corrections::subject(uint64_t id) const {
+const ReviewedPerson& Corrections::subject(uint64_t id) const {
   const auto found = subjects_.find(id);
   if (found == subjects_.end()) throw Error("there is no id {}", id);
   return found->second;
@@ -47,7 +47,7 @@ uint64_t Corrections::merge(uint64_t id, uint64_t other) {
         "{} and {} are in different places in frame {}, so they are two people; split one of them first", low,
         high, *frame);
   }
-  const Subject &kept = subject(low), &gone = subject(high);
+  const ReviewedPerson &kept = subject(low), &gone = subject(high);
   make({std::format("merge {} into {}", high, low),
         {high, gone.name},
         {low, kept.name, kept.name.empty() ? gone.name : kept.name},
@@ -107,7 +107,7 @@ uint64_t Corrections::shift(std::vector<Move>& from, std::vector<Move>& to) {
 void Corrections::apply_and_reverse(Move& move) {
   const auto change = [&](Move::End& end, auto combine) {
     if (end.id == 0) return;
-    Subject changed{end.name_after};
+    ReviewedPerson changed{end.name_after};
     combine(subjects_[end.id].sightings, move.sightings, std::back_inserter(changed.sightings));
     subjects_[end.id] = std::move(changed);
     if (subjects_[end.id].sightings.empty()) subjects_.erase(end.id);

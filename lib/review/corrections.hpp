@@ -12,7 +12,7 @@ class Corrections {
 
   const std::vector<Sighting>& sightings() const { return sightings_; }
   const Subjects& subjects() const { return subjects_; }
-  const Subject& subject(uint64_t id) const;
+  const ReviewedPerson& subject(uint64_t id) const;
 
   // The first frame that shows the two in different places, which proves that they are two people.
   std::optional<int64_t> seen_together(uint64_t id, uint64_t other) const;

@@ -126,7 +126,7 @@ void Review::update_clothes() {
 }
 
 // From 0 to 1: how near the later one begins to where and when the earlier one ends.
-float Review::continuity(const Subject& a, const Subject& b) const {
+float Review::continuity(const ReviewedPerson& a, const ReviewedPerson& b) const {
   const bool in_order = a.sightings.front() < b.sightings.front();
   const Sighting& end = corrections_.sightings()[(in_order ? a : b).sightings.back()];
   const Sighting& start = corrections_.sightings()[(in_order ? b : a).sightings.front()];
@@ -136,7 +136,7 @@ float Review::continuity(const Subject& a, const Subject& b) const {
 }
 
 std::vector<Review::Duplicate> Review::duplicates(uint64_t id, size_t count) {
-  const Subject& subject = corrections_.subject(id);
+  const ReviewedPerson& subject = corrections_.subject(id);
   update_clothes();
   const auto& clothes = rows_.at(id).clothes;
   std::vector<Duplicate> candidates, found;

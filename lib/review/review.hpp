@@ -71,7 +71,7 @@ class Review {
 
   void update_rows();
   void update_clothes();
-  float continuity(const Subject& a, const Subject& b) const;
+  float continuity(const ReviewedPerson& a, const ReviewedPerson& b) const;
   void require_source_unchanged() const;
 
   Footage& footage_;

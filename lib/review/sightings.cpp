@@ -91,7 +91,7 @@ Sightings::Sightings(const std::filesystem::path& path, double rate,
     if (width == 0) width = frame.width, height = frame.height;
     for (const Person& person : frame.people) {
       if (person.id == 0) continue;
-      Subject& subject = subjects[person.id];
+      ReviewedPerson& subject = subjects[person.id];
       if (!person.name.empty()) subject.name = person.name;
       subject.sightings.push_back(uint32_t(all.size()));
       all.push_back(

@@ -21,14 +21,14 @@ struct Sighting {
 using SightingList = std::vector<uint32_t>;
 
 // All that one id stands for.
-struct Subject {
+struct ReviewedPerson {
   std::string name;
   SightingList sightings;
 
-  bool operator==(const Subject&) const = default;
+  bool operator==(const ReviewedPerson&) const = default;
 };
 
-using Subjects = std::map<uint64_t, Subject>;
+using Subjects = std::map<uint64_t, ReviewedPerson>;
 
 // What a review needs of a track file. It leaves out the joints, so that hours fit in memory.
 struct Sightings {

@@ -17,8 +17,8 @@ Person* find_track(Frame& frame, uint64_t track) {
 void Lookahead::add(Frame frame, double now, TrackStore& store) {
   for (const Person& person : frame.people) {
     if (delay_ == 0 || person.predicted) continue;
-    std::optional<Sighting>& last = store.at(person.track).last_reported;
-    Sighting sighting{person, now};
+    std::optional<TimedPerson>& last = store.at(person.track).last_reported;
+    TimedPerson sighting{person, now};
     if (last && person.id && last_time_ - last->time <= longest_gap_) mend(*last, sighting);
     last = std::move(sighting);
   }
@@ -26,7 +26,7 @@ void Lookahead::add(Frame frame, double now, TrackStore& store) {
   held_.push_back({std::move(frame), now});
 }
 
-void Lookahead::mend(const Sighting& from, const Sighting& to) {
+void Lookahead::mend(const TimedPerson& from, const TimedPerson& to) {
   for (auto& [frame, time] : held_ | std::views::reverse) {
     if (time <= from.time && from.person.id == to.person.id) break;
     // Someone who has come back may have been predicted elsewhere, under the same id.

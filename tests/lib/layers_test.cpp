@@ -1,6 +1,7 @@
 // The rule of docs/architecture.md: which folders of lib/ may include from which.
 #include <fstream>
 #include <map>
+#include <regex>
 #include <set>
 
 #include "testing/harness.hpp"
@@ -59,6 +60,26 @@ TEST(Layers, EachIncludesOnlyWhatItMay) {
     }
   }
   EXPECT_GT(checked, 100);
+}
+
+// The linker would silently take two such types for one, and mix up their constructors and destructors.
+TEST(Layers, NoTwoHeadersDefineOneName) {
+  const std::regex definition(R"(^(?:struct|class) (\w+) (?:\{|:|final).*)");
+  std::map<std::string, fs::path> seen;
+  for (const char* folder : {"gst", "lib", "tools", "training", "web"}) {
+    for (const fs::path& path :
+         fs::recursive_directory_iterator(fs::path(g_getenv("FOLLOWSPOT_SOURCE_DIR")) / folder)) {
+      if (path.extension() != ".hpp") continue;
+      std::ifstream file(path);
+      std::smatch name;
+      for (std::string line; std::getline(file, line);) {
+        if (!line.starts_with("struct ") && !line.starts_with("class ")) continue;
+        if (!std::regex_match(line, name, definition)) continue;
+        EXPECT_EQ(seen.emplace(name[1], path).first->second, path) << name[1];
+      }
+    }
+  }
+  EXPECT_GT(seen.size(), 100);
 }
 
 }  // namespace

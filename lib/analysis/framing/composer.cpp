@@ -16,7 +16,7 @@ constexpr float most_lead = 0.13F;  // of the crop's width
 
 // What the shot is to show of someone: all, down to the hips, or down to the shoulders.
 Box shown_part(const Subject& subject, ShotSize shot) {
-  const Head& head = subject.head;
+  const HeadPlace& head = subject.head;
   if (shot == ShotSize::full) return hull(subject.box, head.box());
   const Point size = (shot == ShotSize::medium ? Point{1.8F, 3.2F} : Point{1.2F, 1.7F}) * head.size;
   return {head.centre.x - size.x / 2, head.box().y, size.x, size.y};

@@ -11,7 +11,7 @@ namespace followspot {
 // Someone whom the camera may follow.
 struct Subject {
   Box box;
-  Head head;
+  HeadPlace head;
   double seen = 0;                       // when last, in seconds
   RunningVelocity in_picture, in_scene;  // they differ while the source's camera pans
   float importance = 0;

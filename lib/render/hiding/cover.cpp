@@ -18,13 +18,13 @@ Cover top_of(const Box& box) {
 }
 
 // With room for hair, and for the error of the joints.
-Cover around(const Head& head) {
+Cover around(const HeadPlace& head) {
   const float radius = 0.75F * head.size * (1 + std::max(0.7F - head.confidence, 0.F));
   return {Box::around(head.centre, 2 * radius, 2 * radius), radius};
 }
 
 Cover face_cover(const Detection& person) {
-  const Head head = head_of(person);
+  const HeadPlace head = head_of(person);
   if (head.confidence >= trusted_confidence) return around(head);
   return head.confidence > 0.1F ? hull(around(head), top_of(person.box)) : top_of(person.box);
 }
@@ -33,7 +33,8 @@ Cover body_cover(const Detection& person) {
   Box body = person.box;
   if (person.pose)
     body = hull(body, extent(*person.pose, [](const Joint& joint) { return joint.visible(); }));
-  if (const Head head = head_of(person); head.confidence >= trusted_confidence) body = hull(body, head.box());
+  if (const HeadPlace head = head_of(person); head.confidence >= trusted_confidence)
+    body = hull(body, head.box());
   return Cover{body}.widened(0.06F * body.longer_side());
 }
 
@@ -46,7 +47,7 @@ Cover cover_of(const Detection& person, BodyPart part) {
 bool is_second_box(const Detection& box, const Detection& person) {
   if (box.pose || !person.pose) return false;
   if (iou(box.box, person.box) < 0.45F && nesting(box.box, person.box) < 0.8F) return false;
-  const Head head = head_of(person);
+  const HeadPlace head = head_of(person);
   return head.confidence >= trusted_confidence && top_of(box.box).box.contains(head.centre);
 }
 
