@@ -42,7 +42,8 @@ TEST(SkeletonTrack, SharesIdsCutsAndLookahead) {
   EXPECT_THAT(ids_of(online[0]), testing::ElementsAre(0));
   EXPECT_THAT(ids_of(mended[0]), testing::ElementsAre(1, 2, 3));
   EXPECT_THAT(ids_of(online[14]), testing::ElementsAre(1, 2, 3));
-  EXPECT_THAT(ids_of(online.back()), testing::ElementsAre(4, 5, 6));
+  EXPECT_THAT(ids_of(online[15]), testing::ElementsAre(0));
+  EXPECT_THAT(ids_of(online.back()), testing::ElementsAre(1, 2, 3));
 }
 
 TEST(SkeletonTrack, NamesWeightsThatAreMissing) {
