@@ -8,7 +8,7 @@ import re
 import subprocess
 import textwrap
 
-PLUGINS = ("followspotnets", "followspotevents", "followspot")
+PLUGINS = ("followspotnets", "followspotevents", "followspot", "followspotav")
 INTRODUCTION = """\
 # Elements
 

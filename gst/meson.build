@@ -7,6 +7,11 @@ shared_options = {
   'install_rpath': installed_rpath,
 }
 
+libav_dep = []
+foreach name : ['libavcodec', 'libavformat', 'libavutil', 'libswscale']
+  libav_dep += dependency(name, include_type: 'system')
+endforeach
+
 subdir('meta')
 subdir('support')
 subdir('elements')

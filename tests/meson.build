@@ -91,6 +91,8 @@ foreach name, needs : {
   'gst/elements/posezones': [rig_dep],
   'gst/elements/skeletontrack': [],
   'gst/job/faststart': [job_dep],
+  'gst/job/options': [job_dep],
+  'gst/job/retention': [job_dep],
   'gst/support/address': [],
 
   'tools/convert': [],
@@ -107,8 +109,11 @@ foreach name, needs : {
   'pipelines/mqtt': [rig_dep, json_dep],
   'pipelines/run': [rig_dep],
   'pipelines/run_camera': [rig_dep],
+  'pipelines/run_formats': [rig_dep],
   'pipelines/run_inputs': [rig_dep],
   'pipelines/run_linked': [rig_dep],
+  'pipelines/run_site': [rig_dep],
+  'pipelines/run_streams': [rig_dep],
   'pipelines/scripts': [rig_dep],
   'pipelines/webhook': [rig_dep, json_dep, soup_dep],
 }

@@ -11,7 +11,14 @@ bool register_posehide(GstPlugin* plugin);
 bool register_poseimport(GstPlugin* plugin);
 bool register_poseoverlay(GstPlugin* plugin);
 bool register_poseserver(GstPlugin* plugin);
+bool register_reconnectsink(GstPlugin* plugin);
 bool register_reconnectsrc(GstPlugin* plugin);
+
+// In the plugin "followspotav".
+bool register_avdnxhrenc(GstPlugin* plugin);
+bool register_avextradec(GstPlugin* plugin);
+bool register_avhevcenc(GstPlugin* plugin);
+bool register_sdrconvert(GstPlugin* plugin);
 
 // In the plugin "followspotevents".
 bool register_posezones(GstPlugin* plugin);

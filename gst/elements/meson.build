@@ -10,12 +10,17 @@ plugins = [
     'posehide.cpp',
     'poseimport.cpp',
     'poseoverlay.cpp',
+    'reconnectsink.cpp',
     'reconnectsrc.cpp',
     'framing/output.cpp',
     'framing/planned_path.cpp',
     'overlay/outputs.cpp',
     'reconnect/camera.cpp',
+    'reconnect/certificate.cpp',
     'reconnect/connection.cpp',
+    'reconnect/sound_pad.cpp',
+    'reconnect/sound_track.cpp',
+    'reconnect/transmission.cpp',
     'poseserver.cpp',
     'server/thumbnail.cpp',
     dependencies: [support_dep, analysis_dep, render_dep, io_dep, web_dep],
@@ -42,5 +47,17 @@ plugins += shared_library(
   'zones/event_message.cpp',
   'zones/ticker.cpp',
   dependencies: [support_dep, analysis_dep, delivery_dep],
+  kwargs: plugin_options,
+)
+
+# What gst-libav does not offer of FFmpeg.
+plugins += shared_library(
+  'gstfollowspotav',
+  'plugin_av.cpp',
+  'avextradec.cpp',
+  'avextraenc.cpp',
+  'sdrconvert.cpp',
+  'libav/frames.cpp',
+  dependencies: [support_dep, libav_dep],
   kwargs: plugin_options,
 )

@@ -5,6 +5,7 @@
 #include "elements/elements.hpp"
 #include "render/hiding/obscure.hpp"
 #include "render/hiding/planner.hpp"
+#include "support/cover_art.hpp"
 #include "support/lookahead_filter.hpp"
 #include "support/mapped_picture.hpp"
 
@@ -48,18 +49,6 @@ PropertyTable properties() {
            "On a live source, how long frames are held to hide people before they are first found, in "
            "nanoseconds; other sources are held for a second",
            &Settings::latency, 0s, HidingPlanner::useful_lookahead);
-}
-
-// Null unless the event has tags with pictures in them, such as cover art.
-Owned<GstEvent> without_pictures(GstEvent* event) {
-  if (GST_EVENT_TYPE(event) != GST_EVENT_TAG) return nullptr;
-  GstTagList* tags = nullptr;
-  gst_event_parse_tag(event, &tags);
-  auto rest = adopt(gst_tag_list_copy(tags));
-  for (const char* tag : {GST_TAG_IMAGE, GST_TAG_PREVIEW_IMAGE, GST_TAG_ATTACHMENT})
-    gst_tag_list_remove_tag(rest.get(), tag);
-  if (gst_tag_list_n_tags(rest.get()) == gst_tag_list_n_tags(tags)) return nullptr;
-  return adopt(gst_event_new_tag(rest.release()));
 }
 
 class PoseHide : public LookaheadFilter {

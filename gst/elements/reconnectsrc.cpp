@@ -7,6 +7,7 @@
 
 #include "elements/elements.hpp"
 #include "elements/reconnect/camera.hpp"
+#include "elements/reconnect/sound_pad.hpp"
 #include "support/guard.hpp"
 
 namespace followspot {
@@ -23,10 +24,16 @@ constexpr GEnumValue transports[] = {
 
 PropertyTable properties() {
   return Properties<CameraSettings>()
-      .add("uri", "The camera, as rtsp://user@host/stream. A password may follow the user and a colon",
+      .add("uri",
+           "The camera, as rtsp://user@host/stream, or by rtsps, rtmp, http (MJPEG or HLS) or v4l2. A "
+           "password may follow the user and a colon",
            &CameraSettings::uri)
       .add("password-file", "File whose first line is the password. It is read at each connection",
            &CameraSettings::password_file)
+      .add("certificate", "PEM file with the camera's self-signed certificate, or with that of its signer",
+           &CameraSettings::certificate)
+      .add("sound", "Whether a camera that has sound gets a pad for it, before its first frame",
+           &CameraSettings::sound)
       .add("transport", "How RTSP carries the video", &CameraSettings::transport, "GstReconnectSrcTransport",
            transports)
       .add("latency", "Delay that absorbs the network's jitter, in nanoseconds", &CameraSettings::latency, 0s,
@@ -39,6 +46,8 @@ struct ReconnectSrc : Element {
   using Element::Element;
 
   std::unique_ptr<Camera> camera;  // between start and stop
+  std::optional<SoundPad> sound;
+  bool has_begun = false;
 };
 
 std::unique_ptr<Camera>& camera_of(GstBaseSrc* base) { return Element::of<ReconnectSrc>(base).camera; }
@@ -49,7 +58,10 @@ gboolean start(GstBaseSrc* base) {
 }
 
 gboolean stop(GstBaseSrc* base) {
-  camera_of(base).reset();
+  auto& self = Element::of<ReconnectSrc>(base);
+  self.camera.reset();
+  self.sound.reset();
+  self.has_begun = false;
   return TRUE;
 }
 
@@ -93,6 +105,17 @@ GstFlowReturn preroll_without_frame(GstBaseSrc* base) {
   return GST_FLOW_OK;
 }
 
+// A muxer takes no track once it has begun, so the first frame decides whether there is one.
+void push_sound(GstBaseSrc* base, Time frame_time) {
+  auto& self = Element::of<ReconnectSrc>(base);
+  SoundTrack* track = self.camera->sound();
+  if (!std::exchange(self.has_begun, true)) {
+    if (track) self.sound.emplace(base->srcpad);
+    gst_element_no_more_pads(GST_ELEMENT(base));
+  }
+  if (self.sound) self.sound->push(track->take(frame_time));
+}
+
 GstFlowReturn create(GstPushSrc* source, GstBuffer** buffer) {
   GstBaseSrc* base = GST_BASE_SRC(source);
   return guard(base, GST_FLOW_ERROR, [&] {
@@ -107,6 +130,7 @@ GstFlowReturn create(GstPushSrc* source, GstBuffer** buffer) {
       }
       if (flow != GST_FLOW_OK) return flow;
     }
+    push_sound(base, Time(gst_sample_get_buffer(frame.get())->pts));
     const GstFlowReturn flow = renegotiate(base, gst_sample_get_caps(frame.get()));
     if (flow == GST_FLOW_OK) *buffer = gst_buffer_ref(gst_sample_get_buffer(frame.get()));
     return flow;
@@ -125,6 +149,9 @@ void init_class(GstElementClass* klass) {
   const auto caps = adopt(gst_caps_new_empty_simple("video/x-raw"));
   gst_element_class_add_pad_template(klass,
                                      gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps.get()));
+  gst_element_class_add_pad_template(
+      klass, gst_pad_template_new("sound", GST_PAD_SRC, GST_PAD_SOMETIMES,
+                                  adopt(gst_caps_from_string(SoundTrack::caps)).get()));
   GstBaseSrcClass* base = GST_BASE_SRC_CLASS(klass);
   base->start = start;
   base->stop = stop;

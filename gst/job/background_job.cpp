@@ -30,32 +30,33 @@ std::vector<uint8_t> rgb_of(const View& view) {
   return rgb;
 }
 
-std::string without_passwords(std::string message, const RunOptions& options) {
-  for (const std::string& given : {options.video, options.tracks, options.from_tracks, options.password_file})
-    message = without_secrets_of(given, std::move(message));
+std::string without_passwords(std::string message, const RunRequest& request) {
+  for (const Setting& setting : request.settings)
+    message = without_secrets_of(setting.text, std::move(message));
   return message;
 }
 
 }  // namespace
 
-BackgroundJob::BackgroundJob(RunOptions options, bool wants_pictures) {
-  options.receiver = [this, wants_pictures](const Frame& frame, const View& upright) {
-    if (!wants_stop()) receive({frame, wants_pictures ? rgb_of(upright) : std::vector<uint8_t>()});
-  };
+BackgroundJob::BackgroundJob(const RunRequest& request, bool wants_pictures) {
   try {
-    thread_ = std::thread(&BackgroundJob::work, this, list_jobs(options).at(0), options);
+    Job job = list_jobs(request).at(0);
+    job.receiver = [this, wants_pictures](const Frame& frame, const View& upright) {
+      if (!wants_stop()) receive({frame, wants_pictures ? rgb_of(upright) : std::vector<uint8_t>()});
+    };
+    thread_ = std::thread(&BackgroundJob::work, this, std::move(job), request);
   } catch (const Error& error) {
-    throw Error("{}", without_passwords(error.what(), options));
+    throw Error("{}", without_passwords(error.what(), request));
   }
 }
 
-void BackgroundJob::work(const Job& job, const RunOptions& options) {
+void BackgroundJob::work(const Job& job, const RunRequest& request) {
   std::string failure;
   try {
-    fetch_models(options, *this);
-    if (!wants_stop()) run({&job, 1}, options, *this);
+    fetch_models(job, *this);
+    if (!wants_stop()) run({&job, 1}, *this);
   } catch (const std::exception& error) {
-    failure = std::format("{}: {}", job.label, without_passwords(error.what(), options));
+    failure = std::format("{}: {}", job.input.label, without_passwords(error.what(), request));
   }
   const std::scoped_lock lock(mutex_);
   ended_ = true;

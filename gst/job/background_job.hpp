@@ -25,8 +25,8 @@ class BackgroundJob : private Observer {
   struct End {};
   using Item = std::variant<Result, Notice, End>;
 
-  // Starts on the options' first input. Throws if they are wrong.
-  BackgroundJob(RunOptions options, bool wants_pictures);
+  // Starts on the request's first input. Throws if it is wrong.
+  BackgroundJob(const RunRequest& request, bool wants_pictures);
   ~BackgroundJob() override { stop(); }
   BackgroundJob(const BackgroundJob&) = delete;
   BackgroundJob& operator=(const BackgroundJob&) = delete;
@@ -39,7 +39,7 @@ class BackgroundJob : private Observer {
  private:
   bool wants_stop() const override { return stopping_.stop_requested(); }
   void notice(const std::string& subject, const std::string& text) override;
-  void work(const Job& job, const RunOptions& options);
+  void work(const Job& job, const RunRequest& request);
   void receive(Result result);
 
   std::stop_source stopping_;

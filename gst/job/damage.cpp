@@ -101,13 +101,14 @@ void DamageWatch::read_log(GstDebugCategory* category, GstDebugLevel level, cons
 }
 
 bool DamageWatch::observe(const std::string& warning) {
-  if (!contains(warning, "CONTINUITY")) return false;  // packets of a transport stream are missing
+  // The first says that packets of a transport stream are missing.
+  if (!contains(warning, "CONTINUITY") && !contains(warning, "could not be decoded")) return false;
   return damaged_ = true;
 }
 
-std::string DamageWatch::diagnosis() const {
+std::string DamageWatch::diagnosis(bool stopped_early) const {
   const std::scoped_lock lock(mutex_);
-  if (states_duration_ && read_ + tolerance < duration_)
+  if (!stopped_early && states_duration_ && read_ + tolerance < duration_)
     return std::format("the file is truncated: it ends after {:.1f} of {:.1f} s", to_seconds(read_),
                        to_seconds(duration_));
   return damaged_ ? "the file is damaged: some of it could not be decoded" : "";

@@ -22,7 +22,7 @@ class DamageWatch {
   // Takes a warning from the bus. Returns whether it told of damage.
   bool observe(const std::string& warning);
   // After the end of the stream: what is wrong with the file, or nothing.
-  std::string diagnosis() const;
+  std::string diagnosis(bool stopped_early) const;
   // FFmpeg's decoders do not say who they are. So while several files are read, damage may be another's.
   bool is_in_doubt() const { return in_doubt_; }
 

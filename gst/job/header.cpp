@@ -1,54 +1,42 @@
 #include "job/header.hpp"
 
-extern "C" {
-#include <libavformat/avformat.h>
-}
-
 #include <format>
-#include <memory>
 #include <span>
+
+#include "core/text.hpp"
 
 namespace followspot {
 namespace {
 
 using Metadata = std::map<std::string, std::string>;
 
-struct CloseInput {
-  void operator()(AVFormatContext* input) const { avformat_close_input(&input); }
-};
-
-std::unique_ptr<AVFormatContext, CloseInput> open_input(const std::string& file) {
-  av_log_set_level(AV_LOG_QUIET);  // for standard error; gst-libav still hears the decoders
-  AVFormatContext* input = nullptr;
-  avformat_open_input(&input, ("file:" + file).c_str(), nullptr, nullptr);
-  return {input, {}};
-}
-
-std::string tag(const AVDictionary* tags, const char* key) {
-  const AVDictionaryEntry* entry = av_dict_get(tags, key, nullptr, 0);
-  return entry ? entry->value : "";
+// FFmpeg calls the title of a QuickTime track its name.
+std::string title_of(const AVStream& track) {
+  const std::string title = tag(track.metadata, "title");
+  return title.empty() ? tag(track.metadata, "name") : title;
 }
 
 void describe_file(const AVFormatContext& input, Metadata& metadata) {
   metadata["the title"] = tag(input.metadata, "title");
-  metadata["the timecode"] = tag(input.metadata, "timecode");
+  metadata["the timecode"] = timecode_of(input);
   metadata["the creation time"] = tag(input.metadata, "creation_time").substr(0, 19);  // to the second
   for (const AVChapter* chapter : std::span(input.chapters, input.nb_chapters))
     metadata["chapters"] += tag(chapter->metadata, "title") + '\n';
-  for (const AVStream* stream : std::span(input.streams, input.nb_streams)) {
-    if (metadata["the timecode"].empty()) metadata["the timecode"] = tag(stream->metadata, "timecode");
-    if (stream->codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT)
-      metadata["attachments"] += tag(stream->metadata, "filename") + '\n';
-  }
+  for (const AVStream* stream : streams_of(input, AVMEDIA_TYPE_ATTACHMENT))
+    metadata["attachments"] += tag(stream->metadata, "filename") + '\n';
+  metadata["subtitles"] = std::string(streams_of(input, AVMEDIA_TYPE_SUBTITLE).size(), 'y');
 }
 
-void describe_sounds(const std::vector<const AVStream*>& sounds, Metadata& metadata) {
+void describe_sounds(const std::vector<AVStream*>& sounds, Metadata& metadata) {
   std::string defaults;
   for (size_t number = 1; const AVStream* sound : sounds) {
-    const std::string title = tag(sound->metadata, "title"), language = tag(sound->metadata, "language");
-    // FFmpeg calls the title of a QuickTime track its name.
-    metadata[std::format("the title of sound track {}", number)] =
-        title.empty() ? tag(sound->metadata, "name") : title;
+    const std::string language = tag(sound->metadata, "language");
+    metadata[std::format("the title of sound track {}", number)] = title_of(*sound);
+    // Compressed sound states its own.
+    const AVCodecParameters& codec = *sound->codecpar;
+    if (codec.ch_layout.nb_channels > 2 &&
+        (!is_pcm(codec) || codec.ch_layout.order != AV_CHANNEL_ORDER_UNSPEC))
+      metadata[std::format("the speaker labels of sound track {}", number)] = "known";
     // Containers spell one language in different ways, so only its presence is compared.
     if (!language.empty() && language != "und")
       metadata[std::format("the language of sound track {}", number)] = "known";
@@ -74,14 +62,10 @@ Time delay_of(const AVStream& sound, const AVInputFormat& format) {
 }  // namespace
 
 Header::Header(const std::string& file) {
-  const auto input = open_input(file);
+  const auto input = open_with_libav(file);
   if (!input) return;
-  std::vector<const AVStream*> sounds;
-  for (const AVStream* stream : std::span(input->streams, input->nb_streams)) {
-    if (stream->codecpar->codec_type != AVMEDIA_TYPE_AUDIO) continue;
-    sounds.push_back(stream);
-    sound_delays.push_back(delay_of(*stream, *input->iformat));
-  }
+  const std::vector<AVStream*> sounds = streams_of(*input, AVMEDIA_TYPE_AUDIO);
+  for (const AVStream* sound : sounds) sound_delays.push_back(delay_of(*sound, *input->iformat));
   describe_file(*input, metadata);
   describe_sounds(sounds, metadata);
   std::erase_if(metadata, [](const auto& entry) { return entry.second.empty(); });
@@ -94,6 +78,37 @@ std::vector<std::string> Header::lost_in(const Header& copy) const {
     if (kept == copy.metadata.end() || kept->second != value) lost.push_back(name);
   }
   return lost;
+}
+
+std::string tag(const AVDictionary* tags, const char* key) {
+  const AVDictionaryEntry* entry = av_dict_get(tags, key, nullptr, 0);
+  return entry ? entry->value : "";
+}
+
+std::string timecode_of(const AVFormatContext& file) {
+  std::string timecode = tag(file.metadata, "timecode");
+  for (const AVStream* stream : std::span(file.streams, file.nb_streams)) {
+    if (timecode.empty()) timecode = tag(stream->metadata, "timecode");
+  }
+  return timecode;
+}
+
+std::vector<AVStream*> streams_of(const AVFormatContext& file, AVMediaType type) {
+  std::vector<AVStream*> streams(file.streams, file.streams + file.nb_streams);
+  std::erase_if(streams, [&](const AVStream* stream) {
+    return stream->codecpar->codec_type != type || stream->disposition & AV_DISPOSITION_ATTACHED_PIC;
+  });
+  return streams;
+}
+
+bool is_pcm(const AVCodecParameters& codec) {
+  return std::string_view(avcodec_get_name(codec.codec_id)).starts_with("pcm_");
+}
+
+void describe_like(const AVStream& original, AVStream& copy) {
+  av_dict_set(&copy.metadata, "title", or_null(title_of(original)), 0);
+  av_dict_set(&copy.metadata, "language", or_null(tag(original.metadata, "language")), 0);
+  copy.disposition = original.disposition;
 }
 
 }  // namespace followspot

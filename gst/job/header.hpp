@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/time.hpp"
+#include "support/libav.hpp"
 
 namespace followspot {
 
@@ -19,5 +20,14 @@ struct Header {
   std::map<std::string, std::string> metadata;  // by its name in messages, such as "the timecode"
   std::vector<Time> sound_delays;               // for each track, by how much GStreamer stamps it late
 };
+
+// Empty if there is none.
+std::string tag(const AVDictionary* tags, const char* key);
+std::string timecode_of(const AVFormatContext& file);
+// Without cover art.
+std::vector<AVStream*> streams_of(const AVFormatContext& file, AVMediaType type);
+bool is_pcm(const AVCodecParameters& codec);
+// Gives a track another's language, title and flags.
+void describe_like(const AVStream& original, AVStream& copy);
 
 }  // namespace followspot

@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "job/running_time.hpp"
+
 namespace followspot {
 namespace {
 
@@ -22,13 +24,10 @@ void limit_read_ahead(GstElement* decodebin) {
   gst_iterator_free(elements);
 }
 
-// None if it lies outside the pad's segment.
-GstClockTime running_time(GstPad* pad, GstClockTime time) {
-  const auto event = adopt(gst_pad_get_sticky_event(pad, GST_EVENT_SEGMENT, 0));
-  if (!event) return GST_CLOCK_TIME_NONE;
-  const GstSegment* segment = nullptr;
-  gst_event_parse_segment(event.get(), &segment);
-  return gst_segment_to_running_time(segment, GST_FORMAT_TIME, time);
+// A queue holds a decoder's query about allocation until it is empty. The muxer may be waiting for the
+// picture meanwhile, and the picture for the demuxer, which that decoder holds up.
+GstPadProbeReturn refuse_waiting_query(GstPad* /*pad*/, GstPadProbeInfo* info, gpointer /*data*/) {
+  return GST_QUERY_IS_SERIALIZED(GST_PAD_PROBE_INFO_QUERY(info)) ? GST_PAD_PROBE_DROP : GST_PAD_PROBE_OK;
 }
 
 }  // namespace
@@ -44,6 +43,8 @@ Interleaver::Interleaver(GstElement* decodebin, std::vector<Owned<GstElement>> q
       gst_pad_add_probe(pad.get(), GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM, follow_picture, this, nullptr);
     } else {
       gst_pad_add_probe(pad.get(), GST_PAD_PROBE_TYPE_BUFFER, trim_sound, this, nullptr);
+      gst_pad_add_probe(adopt(gst_element_get_static_pad(queue.get(), "sink")).get(),
+                        GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, refuse_waiting_query, nullptr, nullptr);
     }
   }
 }
@@ -66,9 +67,9 @@ GstPadProbeReturn Interleaver::follow_picture(GstPad* pad, GstPadProbeInfo* info
   auto& self = *static_cast<Interleaver*>(data);
   if (GST_IS_BUFFER(info->data)) {
     const GstBuffer* frame = GST_PAD_PROBE_INFO_BUFFER(info);
-    const GstClockTime start = running_time(pad, frame->pts);
+    const std::optional<Time> start = running_time(pad, frame->pts);
     const GstClockTime duration = GST_BUFFER_DURATION_IS_VALID(frame) ? frame->duration : 0;
-    if (GST_CLOCK_TIME_IS_VALID(start)) self.picture_time_ = std::max(self.picture_time_, start + duration);
+    if (start) self.picture_time_ = std::max(self.picture_time_, start->count() + duration);
   } else if (GST_IS_EVENT(info->data) && GST_EVENT_TYPE(info->data) == GST_EVENT_EOS) {
     self.picture_end_ = self.picture_time_;
   }
@@ -79,8 +80,8 @@ GstPadProbeReturn Interleaver::follow_picture(GstPad* pad, GstPadProbeInfo* info
 GstPadProbeReturn Interleaver::trim_sound(GstPad* pad, GstPadProbeInfo* info, gpointer data) {
   const auto& self = *static_cast<Interleaver*>(data);
   if (!self.trims_) return GST_PAD_PROBE_OK;
-  const GstClockTime start = running_time(pad, GST_PAD_PROBE_INFO_BUFFER(info)->pts);
-  return GST_CLOCK_TIME_IS_VALID(start) && start >= self.picture_end_ ? GST_PAD_PROBE_DROP : GST_PAD_PROBE_OK;
+  const std::optional<Time> start = running_time(pad, GST_PAD_PROBE_INFO_BUFFER(info)->pts);
+  return start && GstClockTime(start->count()) >= self.picture_end_ ? GST_PAD_PROBE_DROP : GST_PAD_PROBE_OK;
 }
 
 }  // namespace followspot

@@ -60,7 +60,11 @@ bool Launch::has(const std::string& element) const {
   return std::ranges::any_of(stages_, [&](const Stage& stage) { return stage.is(element); });
 }
 
-Owned<GstElement> Launch::build() const {
+void Launch::set_if_given(Override override) {
+  if (!override.value.empty()) set(std::move(override));
+}
+
+Owned<GstElement> Launch::parse(GstParseFlags flags) const {
   std::vector<const char*> words;
   for (const Stage& stage : stages_) {
     if (stage.linked) words.push_back("!");
@@ -68,7 +72,8 @@ Owned<GstElement> Launch::build() const {
   }
   words.push_back(nullptr);
   Owned<GError> error;
-  GstElement* parsed = gst_parse_launchv_full(words.data(), nullptr, GST_PARSE_FLAG_FATAL_ERRORS, Out(error));
+  GstElement* parsed = gst_parse_launchv_full(words.data(), nullptr,
+                                              GstParseFlags(flags | GST_PARSE_FLAG_FATAL_ERRORS), Out(error));
   if (g_error_matches(error.get(), GST_PARSE_ERROR, GST_PARSE_ERROR_LINK))
     throw Error("the encoder does not fit the video or the container: {}", error->message);
   if (error) throw Error("cannot build the pipeline: {}", error->message);
@@ -87,6 +92,12 @@ std::string Launch::command() const {
     }
   }
   return line;
+}
+
+std::string printf_text(const std::string& text) {
+  std::string doubled;
+  for (const char letter : text) doubled.append(letter == '%' ? 2 : 1, letter);
+  return doubled;
 }
 
 Owned<GstElement> element_named(GstElement* pipeline, const std::string& name) {

@@ -17,11 +17,14 @@ class Launch {
   // Links more elements to the end of the chain.
   void then(const std::string& fragment);
   void set(Override override) { overrides_.push_back(std::move(override)); }
+  void set_if_given(Override override);
 
   // By its factory or its name.
   bool has(const std::string& element) const;
 
-  Owned<GstElement> build() const;
+  Owned<GstElement> build() const { return parse(GST_PARSE_FLAG_NONE); }
+  // To be added to a pipeline.
+  Owned<GstElement> build_bin() const { return parse(GST_PARSE_FLAG_PLACE_IN_BIN); }
   // Quoted for a POSIX shell. Throws if a value is beyond gst-launch-1.0's own quoting.
   std::string command() const;
 
@@ -34,10 +37,14 @@ class Launch {
   };
 
   void append(const std::string& fragment, bool linked);
+  Owned<GstElement> parse(GstParseFlags flags) const;
 
   std::vector<Stage> stages_;
   std::vector<Override> overrides_;
 };
+
+// For a property that is a printf format: the text with each % doubled.
+std::string printf_text(const std::string& text);
 
 // Throws if there is none.
 Owned<GstElement> element_named(GstElement* pipeline, const std::string& name);

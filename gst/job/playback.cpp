@@ -5,13 +5,13 @@
 
 namespace followspot {
 
-Playback::Playback(const Launch& launch, const FrameReceiver& receiver) : pipeline_(launch.build()) {
+Playback::Playback(const Launch& launch, const Job& job) : Playback(launch) {
   const auto count = [](GstPad*, GstPadProbeInfo*, gpointer frames) {
     ++*static_cast<std::atomic<int64_t>*>(frames);
     return GST_PAD_PROBE_OK;
   };
-  gst_pad_add_probe(sink_pad("video").get(), GST_PAD_PROBE_TYPE_BUFFER, count, &frames_, nullptr);
-  if (receiver) tap(element("tap").get(), receiver);
+  gst_pad_add_probe(source_pad("video").get(), GST_PAD_PROBE_TYPE_BUFFER, count, &frames_, nullptr);
+  if (job.receiver) tap(element("tap").get(), job.receiver);
 }
 
 void Playback::start() {
@@ -34,5 +34,14 @@ void Playback::wind_up(const std::vector<std::string>& heads) {
 }
 
 void Playback::stop() { gst_element_set_state(pipeline_.get(), GST_STATE_NULL); }
+
+void announce(GstMessage* message, const Job& job, Observer& observer) {
+  const GstStructure* fields = gst_message_get_structure(message);
+  if (gst_message_has_name(message, "poseserver")) {
+    observer.notice("--serve", std::format("watch at {}", gst_structure_get_string(fields, "url")));
+  } else if (gst_message_has_name(message, "followspot-receiver-up")) {
+    observer.notice(job.input.label, std::format("sending to {}", gst_structure_get_string(fields, "uri")));
+  }
+}
 
 }  // namespace followspot

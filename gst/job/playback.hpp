@@ -4,15 +4,18 @@
 #include <string>
 #include <vector>
 
+#include "job/jobs.hpp"
 #include "job/launch.hpp"
-#include "job/tap.hpp"
+#include "job/observer.hpp"
 
 namespace followspot {
 
-// A pipeline from plan.hpp while it plays.
+// A pipeline while it plays.
 class Playback {
  public:
-  Playback(const Launch& launch, const FrameReceiver& receiver);
+  explicit Playback(const Launch& launch) : pipeline_(launch.build()) {}
+  // One from plan.hpp.
+  Playback(const Launch& launch, const Job& job);
   ~Playback() { stop(); }
   Playback(const Playback&) = delete;
   Playback& operator=(const Playback&) = delete;
@@ -41,5 +44,8 @@ class Playback {
   std::atomic<int64_t> frames_ = 0;
   bool winding_up_ = false;
 };
+
+// Tells the user of an element's message, if it is one that they should hear of.
+void announce(GstMessage* message, const Job& job, Observer& observer);
 
 }  // namespace followspot

@@ -8,7 +8,9 @@
 
 #include "core/error.hpp"
 #include "job/bus_messages.hpp"
+#include "job/frame_agreement.hpp"
 #include "job/header.hpp"
+#include "job/running_time.hpp"
 #include "support/colorimetry.hpp"
 
 namespace followspot {
@@ -18,25 +20,18 @@ std::string_view type_of(const GstCaps* caps) {
   return gst_caps_get_size(caps) > 0 ? gst_structure_get_name(gst_caps_get_structure(caps, 0)) : "";
 }
 
-void require_content(const std::string& file) {
-  std::error_code error;
-  const auto status = std::filesystem::status(file, error);
-  if (error) throw Error("{}", error.message());
-  if (std::filesystem::is_directory(status)) throw Error("this is a folder, not a video");
-  if (!std::filesystem::is_regular_file(status)) throw Error("this is not a regular file");
-  if (std::filesystem::is_empty(file)) throw Error("the file is empty");
-}
-
 class Prober {
  public:
-  Prober(const std::string& file, const Container* container) : container_(container) {
+  Prober(const MediaSource& source, const Container* container) : container_(container), media_{source} {
     Launch launch;
-    read_file(launch, file, container);
+    read_file(launch, source, container);
     launch.set({"input", "expose-all-streams", "true"});
-    if (!container) launch.set({"input", "caps", "video/x-raw(ANY);audio/x-raw"});
+    if (!container || container->max_sounds == 0)
+      launch.set({"input", "caps", "video/x-raw(ANY);audio/x-raw"});
     launch.begin("input.src_0 ! fakesink name=frame async=false num-buffers=1 signal-handoffs=true");
     pipeline_ = launch.build();
     const auto input = element_named(pipeline_.get(), "input");
+    agree_with_ffmpeg(input.get(), source.file);
     g_signal_connect_swapped(input.get(), "pad-added", G_CALLBACK(add_stream), this);
     g_signal_connect_swapped(input.get(), "unknown-type", G_CALLBACK(add_unknown), this);
     g_signal_connect_swapped(input.get(), "element-added", G_CALLBACK(hear_demuxer), this);
@@ -65,7 +60,7 @@ class Prober {
       gst_element_set_bus(element, GST_ELEMENT_BUS(self->pipeline_.get()));
   }
 
-  static void read_frame(Prober* self, GstBuffer* /*frame*/, GstPad* pad, GstElement* sink) {
+  static void read_frame(Prober* self, GstBuffer* frame, GstPad* pad, GstElement* sink) {
     gint64 duration = 0;
     gst_pad_peer_query_duration(pad, GST_FORMAT_TIME, &duration);
     {
@@ -73,6 +68,7 @@ class Prober {
       if (self->videos_ > 0)
         self->read_caps(with_whole_colorimetry(adopt(gst_pad_get_current_caps(pad)).get()).get());
       self->media_.duration = Time(std::max<gint64>(duration, 0));
+      self->media_.start = running_time(pad, frame->pts).value_or(Time(0));
       self->read_events(pad);
     }
     gst_element_post_message(sink,
@@ -95,14 +91,10 @@ class Prober {
     Sound sound{GST_PAD_NAME(pad), id ? id.get() : "", copied(caps)};
     const GstStructure* format = gst_caps_get_structure(caps, 0);
     gst_structure_get_int(format, "channels", &sound.channels);
-    guint64 layout = 0;
-    gst_structure_get(format, "channel-mask", GST_TYPE_BITMASK, &layout, nullptr);
-    if (container_ && !sound.copied && sound.channels > container_->max_channels) {
+    if (container_ && container_->max_sounds > 0 && !sound.copied &&
+        sound.channels > container_->max_channels) {
       media_.lost.push_back(
           std::format("{} separate sound channels (mixed to stereo; .mkv keeps them)", sound.channels));
-    } else if (container_ && !sound.copied && container_->takes_pcm && sound.channels > 2 && layout != 0) {
-      media_.lost.push_back(
-          std::format("the speaker labels of {} sound channels (they are in WAV order)", sound.channels));
     }
     media_.sounds.push_back(std::move(sound));
   }
@@ -115,9 +107,10 @@ class Prober {
     const std::string name(description ? description.get() : type);
     const std::scoped_lock lock(self->mutex_);
     if (type.starts_with("video/") || type.starts_with("image/")) self->unknown_video_ = name;
-    const bool subtitles =
-        gst_pb_utils_get_caps_description_flags(fixed.get()) & GST_PBUTILS_CAPS_DESCRIPTION_FLAG_SUBTITLE;
-    const char* kind = subtitles ? "subtitles" : type.starts_with("audio/") ? "sound" : "a track";
+    // The header tells of subtitles.
+    if (gst_pb_utils_get_caps_description_flags(fixed.get()) & GST_PBUTILS_CAPS_DESCRIPTION_FLAG_SUBTITLE)
+      return;
+    const char* kind = type.starts_with("audio/") ? "sound" : "a track";
     self->media_.lost.push_back(std::format("{} ({})", kind, name));
   }
 
@@ -166,25 +159,48 @@ class Prober {
 
 }  // namespace
 
-void read_file(Launch& launch, const std::string& file, const Container* container) {
+void require_content(const std::string& file) {
+  std::error_code error;
+  const auto status = std::filesystem::status(file, error);
+  if (error) throw Error("{}", error.message());
+  if (std::filesystem::is_directory(status)) throw Error("this is a folder, not a video");
+  if (!std::filesystem::is_regular_file(status)) throw Error("this is not a regular file");
+  if (std::filesystem::is_empty(file)) throw Error("the file is empty");
+}
+
+void read_file(Launch& launch, const MediaSource& source, const Container* container) {
   std::string caps = "video/x-raw(ANY)";
-  if (container) {
+  if (container && container->max_sounds > 0) {
     caps += ";audio/x-raw";
     for (const Copied& kind : container->copied) caps += std::format(";{}", kind.caps);
   }
-  launch.begin("filesrc ! decodebin name=input expose-all-streams=false");
-  launch.set({"filesrc", "location", file});
+  if (source.pattern.empty()) {
+    launch.begin("filesrc");
+    launch.set({"filesrc", "location", source.file});
+  } else if (source.frames == 1) {
+    launch.begin("multifilesrc");  // imagesequencesrc would look for a second
+    launch.set({"multifilesrc", "location", source.pattern});
+  } else {
+    int frames = 0, seconds = 0;
+    gst_util_double_to_fraction(source.rate, &frames, &seconds);
+    launch.begin(std::format("imagesequencesrc framerate={}/{}", frames, seconds));
+    launch.set({"imagesequencesrc", "location", source.pattern});
+  }
+  launch.then("decodebin name=input expose-all-streams=false");
   launch.set({"input", "caps", caps});
 }
 
-Media probe(const std::string& file, const Container* container) {
-  require_content(file);
-  Media media = Prober(file, container).run();
+Media probe(const MediaSource& source, const Container* container) {
+  require_content(source.file);
+  Media media = Prober(source, container).run();
   if (!container || media.sounds.empty()) return media;
   // The lists differ if a track has no decoder, and then there is no telling which is which.
-  if (const std::vector<Time> delays = Header(file).sound_delays; delays.size() == media.sounds.size()) {
+  if (const std::vector<Time> delays = Header(source.file).sound_delays;
+      delays.size() == media.sounds.size()) {
     for (size_t i = 0; i < delays.size(); ++i) media.sounds[i].delay = delays[i];
   }
+  for (; media.sounds.size() > container->max_sounds; media.sounds.pop_back())
+    media.lost.push_back(std::format("sound track {}", media.sounds.size()));
   return media;
 }
 

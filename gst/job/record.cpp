@@ -3,14 +3,18 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "io/output_file.hpp"
 #include "job/bus_messages.hpp"
 #include "job/plan.hpp"
+#include "job/plan_picture.hpp"
 #include "job/playback.hpp"
-#include "support/address.hpp"
+#include "job/recording.hpp"
+#include "job/sound_probes.hpp"
+#include "support/guard.hpp"
 
 namespace followspot {
 namespace {
+
+using Clock = std::chrono::steady_clock;
 
 // A camera may come back at another size, which no muxer takes. So the canvas stays as it first was.
 GstPadProbeReturn fix_canvas(GstPad* pad, GstPadProbeInfo* /*info*/, gpointer /*data*/) {
@@ -22,92 +26,126 @@ GstPadProbeReturn fix_canvas(GstPad* pad, GstPadProbeInfo* /*info*/, gpointer /*
 }
 
 // Sets the canvas for the camera's first picture, before that is converted.
-GstPadProbeReturn choose_canvas(GstPad* pad, GstPadProbeInfo* info, gpointer options) {
+GstPadProbeReturn choose_canvas(GstPad* pad, GstPadProbeInfo* info, gpointer job) {
   if (GST_EVENT_TYPE(info->data) != GST_EVENT_CAPS) return GST_PAD_PROBE_OK;
   GstCaps* caps = nullptr;
   gst_event_parse_caps(GST_PAD_PROBE_INFO_EVENT(info), &caps);
   GstVideoInfo video;
   if (!gst_video_info_from_caps(&video, caps)) return GST_PAD_PROBE_OK;
   const auto canvas = element_named(GST_ELEMENT_PARENT(GST_PAD_PARENT(pad)), "canvas");
-  set_property(canvas.get(), {"canvas", "caps", canvas_for(video, *static_cast<const RunOptions*>(options))});
+  set_property(canvas.get(), {"canvas", "caps", canvas_for(video, *static_cast<const Job*>(job))});
   return GST_PAD_PROBE_REMOVE;
 }
 
-// A camera that has never accepted the login is unlikely to later.
-void warn(const Job& job, Observer& observer, GstMessage* warning, bool has_worked) {
-  Owned<GError> error;
-  gst_message_parse_warning(warning, Out(error), nullptr);
-  if (!has_worked && g_error_matches(error.get(), GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_AUTHORIZED))
-    throw Error("{}", error->message);
-  observer.notice(job.label, error->message);
-}
+class CameraRun {
+ public:
+  CameraRun(const Job& job, Observer& observer)
+      : job_(job), observer_(observer), playback_(plan_camera(with_first_file()), job) {
+    if (!job.video.empty()) prepare_video();
+  }
+  ~CameraRun() { playback_.stop(); }
+  CameraRun(const CameraRun&) = delete;
+  CameraRun& operator=(const CameraRun&) = delete;
 
-void play(const Job& job, const RunOptions& options, Observer& observer) {
-  Playback playback(plan_camera(job, options), options.receiver);
-  if (!job.video.empty()) {
-    gst_pad_add_probe(playback.sink_pad("canvas").get(), GST_PAD_PROBE_TYPE_BUFFER, fix_canvas, nullptr,
+  void run() {
+    playback_.start();
+    while (!observer_.wants_stop() || playback_.frames() > 0) {
+      if (observer_.wants_stop())
+        playback_.wind_up(has_sound_ ? std::vector<std::string>{"video", "sound0"}
+                                     : std::vector<std::string>{"video"});
+      trim();
+      if (const auto message = playback_.next_message(); message && !handle(message.get())) return;
+    }
+  }
+
+ private:
+  const Job& with_first_file() {
+    const std::optional<Container> container = job_.container();
+    if (container && container->kind == Container::playlist) clear_playlist(job_.video);
+    if (container && container->kind == Container::file) {
+      recording_.emplace(job_);
+      if (!job_.segment) job_.video = recording_->next_file();
+    }
+    return job_;
+  }
+
+  void prepare_video() {
+    gst_pad_add_probe(playback_.sink_pad("canvas").get(), GST_PAD_PROBE_TYPE_BUFFER, fix_canvas, nullptr,
                       nullptr);
     // A canvas of the user's own stands.
-    if (std::ranges::count(options.overrides, "canvas", &Override::element) == 0) {
-      gst_pad_add_probe(playback.sink_pad("fit").get(), GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, choose_canvas,
-                        const_cast<RunOptions*>(&options), nullptr);
+    if (std::ranges::count(job_.overrides, "canvas", &Override::element) == 0) {
+      gst_pad_add_probe(playback_.sink_pad("fit").get(), GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, choose_canvas,
+                        &job_, nullptr);
     }
+    if (job_.container()->max_sounds > 0)
+      g_signal_connect(playback_.element("input").get(), "pad-added", G_CALLBACK(add_sound), this);
+    if (job_.segment)
+      g_signal_connect(playback_.element("output").get(), "format-location", G_CALLBACK(name_part), this);
   }
-  playback.start();
-  while (!observer.wants_stop() || playback.frames() > 0) {
-    if (observer.wants_stop()) playback.wind_up({"video"});
-    const auto message = playback.next_message();
-    if (!message) continue;
-    switch (GST_MESSAGE_TYPE(message.get())) {
-      case GST_MESSAGE_EOS:
-        return;
-      case GST_MESSAGE_ERROR:
-        throw Error("{}", text_of(message.get()));
-      case GST_MESSAGE_WARNING:
-        warn(job, observer, message.get(), playback.frames() > 0);
-        break;
-      default:
-        if (gst_message_has_name(message.get(), "followspot-camera-up"))
-          observer.notice(job.label,
-                          job.video.empty() ? "connected" : "connected, recording to " + job.video);
+
+  // The source shows its sound before its first frame, while the muxer can still take a track.
+  static void add_sound(GstElement* source, GstPad* pad, CameraRun* self) {
+    self->has_sound_ = guard(source, false, [&] {
+      const Playback& playback = self->playback_;
+      const auto branch = plan_camera_sound().build_bin();
+      gst_bin_add(GST_BIN(GST_ELEMENT_PARENT(source)), branch.get());
+      allow_for_priming(playback.source_pad("sound0_encoder").get());
+      if (!gst_pad_link_maybe_ghosting(pad, playback.sink_pad("sound0").get()) ||
+          !gst_element_link_pads(playback.element("sound0_out").get(), "src",
+                                 playback.element("output").get(),
+                                 self->job_.container()->pad_for_sound(0).c_str())) {
+        throw Error("the camera's sound cannot be linked to the output");
+      }
+      return bool(gst_element_sync_state_with_parent(branch.get()));
+    });
+  }
+
+  static char* name_part(GstElement* splitter, guint /*number*/, CameraRun* self) {
+    return guard<char*>(splitter, nullptr, [&] { return g_strdup(self->recording_->next_file().c_str()); });
+  }
+
+  // Also while the camera is down, since parts grow old then too.
+  void trim() try {
+    if (!recording_ || Clock::now() < next_trim_) return;
+    next_trim_ = Clock::now() + std::chrono::seconds(1);
+    recording_->trim();
+  } catch (const Error& error) {
+    observer_.notice(job_.input.label, error.what());
+  }
+
+  bool handle(GstMessage* message) {
+    if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR) throw Error("{}", text_of(message));
+    if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_WARNING) {
+      warn(message);
+    } else if (gst_message_has_name(message, "followspot-camera-up")) {
+      observer_.notice(job_.input.label, recording_ ? "connected, recording to " + job_.video : "connected");
+    } else {
+      announce(message, job_, observer_);
     }
+    return GST_MESSAGE_TYPE(message) != GST_MESSAGE_EOS;
   }
-}
 
-// The first free name. A file that got no video is removed with this.
-struct Recording {
-  explicit Recording(const std::string& name)
-      : path(name.empty() ? "" : OutputFile(name, WriteMode::beside).path()) {}
-  ~Recording() {
-    std::error_code error;
-    if (std::filesystem::is_regular_file(path, error) && std::filesystem::is_empty(path, error))
-      std::filesystem::remove(path, error);
+  // A camera that has never accepted the login is unlikely to later.
+  void warn(GstMessage* warning) {
+    Owned<GError> error;
+    gst_message_parse_warning(warning, Out(error), nullptr);
+    if (playback_.frames() == 0 && GST_MESSAGE_SRC_NAME(warning) == std::string_view("input") &&
+        g_error_matches(error.get(), GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_AUTHORIZED)) {
+      throw Error("{}", error->message);
+    }
+    observer_.notice(job_.input.label, error->message);
   }
-  Recording(const Recording&) = delete;
-  Recording& operator=(const Recording&) = delete;
 
-  std::filesystem::path path;
+  Job job_;
+  Observer& observer_;
+  std::optional<Recording> recording_;
+  std::atomic<bool> has_sound_ = false;
+  Clock::time_point next_trim_;
+  Playback playback_;
 };
 
 }  // namespace
 
-void record(const Job& job, const RunOptions& options, Observer& observer) {
-  const auto now = adopt(g_date_time_new_now_local());
-  const auto dated = adopt(g_date_time_format(now.get(), job.video.c_str()));
-  const Recording recording(dated ? dated.get() : job.video);
-  Job named = job;
-  named.video = recording.path;
-  play(named, options, observer);
-}
-
-Launch describe_recording(const Job& job, const RunOptions& options, Observer& observer) {
-  Job shown = job;
-  shown.input = Address(job.input).shown_with_user;
-  if (shown.input != job.input)
-    observer.notice(
-        job.label,
-        "what may be a password is left out of this line; reconnectsrc reads one from its password-file");
-  return plan_camera(shown, options);
-}
+void record(const Job& job, Observer& observer) { CameraRun(job, observer).run(); }
 
 }  // namespace followspot

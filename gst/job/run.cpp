@@ -1,56 +1,79 @@
 #include "job/run.hpp"
 
 #include "core/error.hpp"
+#include "io/zone_file.hpp"
 #include "job/enrolment.hpp"
 #include "job/memory.hpp"
+#include "job/plan.hpp"
 #include "job/record.hpp"
 #include "job/transcode.hpp"
 #include "job/whole_file.hpp"
+#include "support/address.hpp"
 
 namespace followspot {
 namespace {
 
-// A folder whose name comes from {stem} cannot have been made beforehand.
-void make_folder(const std::filesystem::path& pattern, const std::filesystem::path& output) {
-  if (pattern.parent_path() != output.parent_path())
-    std::filesystem::create_directories(output.parent_path());
+bool is_done(const Job& job) { return job.skip_finished && job.is_finished(); }
+
+void prepare_files(const Job& job) {
+  for (const std::filesystem::path& folder : job.new_folders) create_directories(folder);
+  if (job.zones.empty()) return;
+  static std::mutex mutex;  // cameras may share the file
+  const std::scoped_lock lock(mutex);
+  if (job.serve && !std::filesystem::exists(job.zones))
+    write_zones(job.zones, {});  // to be drawn on the page
+  read_zones(job.zones);         // a bad one is refused before a first pass
 }
 
-bool skips(const Job& job, const RunOptions& options, Observer& observer) {
-  const bool finished = options.skip_finished && job.is_finished();
-  if (finished) observer.notice(job.label, "finished earlier, skipped");
-  return finished;
+// Returns whether that changed it.
+bool hide_secrets(std::string& address) {
+  if (!looks_like_address(address) || address.starts_with("v4l2://")) return false;
+  const std::string shown =
+      gst_uri_is_valid(address.c_str()) ? Address(address).shown_with_user : without_secrets(address);
+  return std::exchange(address, shown) != shown;
+}
+
+Launch plan_to_show(Job job, Observer& observer) {
+  bool hidden = job.is_live() && hide_secrets(job.input.location);
+  for (std::string* address : {&job.video, &job.webhook, &job.mqtt}) hidden |= hide_secrets(*address);
+  if (hidden) observer.notice(job.input.label, "what may be a password is left out of this line");
+  if (job.start || job.end || job.segment)
+    throw Error("a launch line cannot do what --start, --end and --segment do");
+  if (job.is_live()) return plan_camera(job);
+  if (StagedInput::is_needed(job.input)) throw Error("a launch line cannot read this input as it is");
+  const std::optional<Container> container = job.container();
+  const Media media = probe(job.input.location, container ? &*container : nullptr);
+  if (!job.hide.empty() && !media.sounds.empty())
+    observer.notice(job.input.label, "this line does not remove cover art that comes with the sound");
+  return plan_file(job, media);
 }
 
 }  // namespace
 
-void run(std::span<const Job> jobs, const RunOptions& options, Observer& observer) try {
+void run(std::span<const Job> jobs, Observer& observer) try {
   // Files that share ids are done again together, or not at all.
-  if (options.skip_finished && std::ranges::all_of(jobs, &Job::is_finished)) {
-    for (const Job& job : jobs) skips(job, options, observer);
+  if (std::ranges::all_of(jobs, is_done)) {
+    for (const Job& job : jobs) observer.notice(job.input.label, "finished earlier, skipped");
     return;
   }
   gst_init(nullptr, nullptr);
-  for (const Job& job : jobs) {
-    make_folder(options.video, job.video);
-    make_folder(options.tracks, job.tracks);
-  }
+  std::ranges::for_each(jobs, prepare_files);
   const Job& job = jobs.front();
-  if (links_whole_file(job, options)) return transcode_linked(jobs, options, observer);
-  if (!job.from_tracks.empty() && !options.roster.empty()) return transcode_and_enrol(job, options, observer);
-  (job.live ? record : transcode)(job, options, observer);
+  if (links_whole_file(job)) return transcode_linked(jobs, observer);
+  if (!job.from_tracks.empty() && !job.roster.empty()) return transcode_and_enrol(job, observer);
+  (job.is_live() ? record : transcode)(job, observer);
 } catch (const std::exception& error) {
   throw Error("{}", explain_memory(error.what()));
 }
 
-std::string describe(const Job& job, const RunOptions& options, Observer& observer) {
-  if (skips(job, options, observer)) return "";
+std::string describe(const Job& job, Observer& observer) {
+  if (is_done(job)) return observer.notice(job.input.label, "finished earlier, skipped"), "";
   gst_init(nullptr, nullptr);
-  const Launch launch =
-      job.live ? describe_recording(job, options, observer) : describe_transcode(job, options);
+  const Launch launch = plan_to_show(job, observer);
   launch.build();  // checks the settings
-  if (options.lookahead == whole_file || (options.together && !job.live))
-    observer.notice(job.label, "one pipeline cannot link whole files, so this one looks half a second ahead");
+  if (job.lookahead == whole_file || (job.together && !job.is_live()))
+    observer.notice(job.input.label,
+                    "one pipeline cannot link whole files, so this one looks half a second ahead");
   return launch.command() + '\n';
 }
 

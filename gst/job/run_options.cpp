@@ -1,44 +1,56 @@
 #include "job/run_options.hpp"
 
-#include <algorithm>
-
 #include "core/error.hpp"
-#include "core/text.hpp"
 
 namespace followspot {
 namespace {
 
-void check_choice(const char* option, const std::string& value, std::initializer_list<const char*> choices) {
-  if (!value.empty() && std::ranges::count(choices, value) == 0)
-    throw Error("{} must be one of {}, not {}", option, joined(choices), excerpt(value));
+struct Given {
+  const char* option;
+  bool is_given;
+};
+
+void refuse(bool condition, const char* reason, std::initializer_list<Given> options) {
+  for (const auto& [option, is_given] : options) {
+    if (condition && is_given) throw Error("{} {}", option, reason);
+  }
 }
 
 }  // namespace
 
 void check(const RunOptions& options) {
-  check_choice("--quality", options.quality, {"fast", "balanced", "best"});
-  check_choice("--tracker", options.tracker, {"gated", "skeleton"});
-  if (const double seconds = options.lookahead.value_or(0);
-      !(seconds >= 0 && seconds <= 10) && seconds != whole_file)
-    throw Error("--lookahead must be from 0 to 10 seconds, or all");
-  if (!options.roster.empty() && options.reid == "none")
-    throw Error("--roster knows people by appearance, so it does not go with --reid none");
-  if (!options.encoder.empty() && options.video.empty()) throw Error("--encoder needs a video to write");
+  refuse(options.reid == "none", "knows people by appearance, so it does not go with --reid none",
+         {{"--roster", !options.roster.empty()}});
+  refuse(options.video.empty(), "needs a video to write",
+         {{"--encoder", !options.encoder.empty()},
+          {"--follow", !options.follow.empty()},
+          {"--aspect", !options.aspect.empty()},
+          {"--alpha", options.alpha},
+          {"--segment", options.segment.has_value()}});
+  refuse(!options.from_tracks.empty(), "does not go with --from-tracks, which runs no network",
+         {{"--quality", !options.quality.empty()},
+          {"--tracker", !options.tracker.empty()},
+          {"--lookahead", options.lookahead.has_value()},
+          {"--detector", !options.detector.empty()},
+          {"--pose", !options.pose.empty()},
+          {"--together", options.together},
+          {"--reid", !options.reid.empty() && options.roster.empty()}});
+  refuse(options.hide.empty(), "needs --hide faces or --hide bodies",
+         {{"--except", !options.except.empty()}});
+  refuse(!options.segment, "removes whole parts, so it needs --segment",
+         {{"--keep", options.keep.has_value()}});
+  refuse(!options.serve, "needs --serve", {{"--token-file", !options.token_file.empty()}});
+  refuse(options.tracks.empty(), "needs --tracks", {{"--tracks-format", !options.tracks_format.empty()}});
+  refuse(!options.tells_events() && !options.serve, "needs --events, --webhook, --mqtt or --serve",
+         {{"--zones", !options.zones.empty()}});
+  refuse(options.alpha, "would leave nothing of --alpha, which is the drawing alone",
+         {{"--no-draw", options.no_draw}});
+  if (options.end && options.end <= options.start.value_or(Time(0)))
+    throw Error("--end must be after --start");
 
-  for (const auto& [option, given] : {std::pair{"--quality", !options.quality.empty()},
-                                      {"--tracker", !options.tracker.empty()},
-                                      {"--lookahead", options.lookahead.has_value()},
-                                      {"--detector", !options.detector.empty()},
-                                      {"--pose", !options.pose.empty()},
-                                      {"--together", options.together},
-                                      {"--reid", !options.reid.empty() && options.roster.empty()}}) {
-    if (given && !options.from_tracks.empty())
-      throw Error("{} does not go with --from-tracks, which runs no network", option);
-  }
-
-  // Names of files are checked against each other, and a camera's address may hold a password.
+  // Names of files are checked against each other, and an address may hold a password.
   for (const auto& [element, property, value] : options.overrides) {
-    if (property == "location" || property == "uri" || property.starts_with("faststart"))
+    if (property.ends_with("location") || property == "uri" || property.starts_with("faststart"))
       throw Error("--set cannot change {}; inputs and outputs are named by their own options", property);
   }
 }

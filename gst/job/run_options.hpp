@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "job/overrides.hpp"
+#include "job/retention.hpp"
 #include "job/tap.hpp"
 
 namespace followspot {
@@ -12,24 +13,52 @@ namespace followspot {
 // As a lookahead: `all`.
 inline constexpr double whole_file = INFINITY;
 
-// The options of `followspot run`, and of track() in Python. An empty string was not given.
-struct RunOptions {
-  std::vector<std::string> inputs;
-  std::string video, tracks, from_tracks;  // may hold {stem}
-  FrameReceiver receiver;                  // a third output, for a program
-  FrameSupplier supplier;                  // in the second of two passes, the result of the first
-  std::string tracker;
-  bool together = false;  // the inputs are cameras on one place
-  std::string roster;
-  std::optional<double> lookahead;  // in seconds
-  std::string quality, model_dir, detector, pose, reid;
-  std::string encoder;
-  std::string password_file;
-  std::vector<Override> overrides;
-  bool skip_finished = false;
+// Where --serve listens.
+struct ListenAddress {
+  std::string address;  // empty for poseserver's default
+  int port = 0;
 };
 
-// Throws if a value is out of range, or if two options do not go together.
+// The options of `followspot run`, and of track() in Python. An empty string was not given.
+struct RunOptions {
+  // What is read.
+  std::optional<Time> start, end;  // from the first frame
+  std::optional<double> rate;      // of a folder of frames
+  std::string password_file, certificate;
+
+  // Who is found.
+  std::string from_tracks;
+  std::string quality, model_dir, detector, pose, reid;
+  std::string tracker;
+  std::optional<double> lookahead;  // in seconds
+  bool together = false;            // the inputs are cameras on one place
+  std::string roster;
+
+  // What is told of them.
+  std::vector<std::string> tracks;
+  std::string tracks_format;
+  std::string zones, events, webhook, mqtt;
+  std::optional<ListenAddress> serve;
+  std::string token_file;
+
+  // The video.
+  std::string video;
+  std::string hide, except, follow, aspect;
+  bool no_draw = false, alpha = false, sdr = false;
+  std::string encoder;
+  std::optional<Time> segment;
+  std::optional<Retention::Limit> keep;
+
+  std::vector<Override> overrides;
+  bool skip_finished = false;
+
+  bool tells_events() const { return !events.empty() || !webhook.empty() || !mqtt.empty(); }
+  bool reframes() const { return !follow.empty() || !aspect.empty(); }
+  // Whether anything outlasts the run.
+  bool has_results() const { return !video.empty() || !tracks.empty() || tells_events(); }
+};
+
+// Throws if two options do not go together.
 void check(const RunOptions& options);
 
 }  // namespace followspot

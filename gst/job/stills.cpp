@@ -1,22 +1,14 @@
 #include "job/stills.hpp"
 
-extern "C" {
-#include <libavformat/avformat.h>
-}
-
 #include "core/error.hpp"
 #include "job/bus_messages.hpp"
+#include "job/frame_agreement.hpp"
 #include "job/probe.hpp"
 #include "support/jpeg.hpp"
+#include "support/libav.hpp"
 #include "support/mapped_picture.hpp"
 
 namespace followspot {
-
-template <>
-struct Release<AVFormatContext> {
-  void operator()(AVFormatContext* input) const { avformat_close_input(&input); }
-};
-
 namespace {
 
 using namespace std::chrono_literals;
@@ -25,9 +17,8 @@ constexpr GstClockTime patience = 60 * GST_SECOND;  // for one frame
 
 // From the container's index, which GStreamer's demuxers keep to themselves. Empty if it has none.
 std::vector<Time> key_frames_of(const std::string& file) {
-  av_log_set_level(AV_LOG_QUIET);
-  Owned<AVFormatContext> input;
-  if (avformat_open_input(Out(input), ("file:" + file).c_str(), nullptr, nullptr) < 0) return {};
+  const auto input = open_with_libav(file);
+  if (!input) return {};
   std::vector<Time> times;
   for (AVStream* stream : std::span(input->streams, input->nb_streams)) {
     if (stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO || !times.empty()) continue;
@@ -52,6 +43,7 @@ Stills::Stills(const std::string& file) {
   read_file(launch, file, nullptr);
   launch.begin("input.src_0 ! videoconvert name=convert ! appsink name=stills sync=false max-buffers=1");
   pipeline_ = launch.build();
+  agree_with_ffmpeg(element_named(pipeline_.get(), "input").get(), file);
   sink_ = element_named(pipeline_.get(), "stills");
   g_object_set(sink_.get(), "caps", picture_caps().get(), nullptr);
   stream_.emplace(GST_BASE_TRANSFORM(element_named(pipeline_.get(), "convert").get()));

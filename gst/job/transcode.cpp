@@ -1,227 +1,123 @@
 #include "job/transcode.hpp"
 
-#include <algorithm>
-#include <set>
-
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "io/track_file.hpp"
-#include "job/bus_messages.hpp"
-#include "job/copied_sound.hpp"
-#include "job/damage.hpp"
 #include "job/faststart.hpp"
 #include "job/header.hpp"
-#include "job/interleaver.hpp"
 #include "job/plan.hpp"
-#include "job/playback.hpp"
-#include "job/rising_time.hpp"
-#include "job/splicer.hpp"
-#include "support/colorimetry.hpp"
+#include "job/recording.hpp"
+#include "job/repack.hpp"
+#include "job/track_outputs.hpp"
 
 namespace followspot {
 namespace {
 
-Media probe(const Job& job) {
-  return probe(job.input, job.video.empty() ? nullptr : &container_for(job.video));
+Media probe(const MediaSource& source, const Job& job) {
+  const std::optional<Container> container = job.container();
+  return probe(source, container ? &*container : nullptr);
 }
 
-// An AAC encoder puts one packet before the sound, and avenc_aac stamps that with the sound's own start.
-void allow_for_priming(GstPad* encoded) {
-  constexpr int priming_samples = 1024;
-  const auto caps = adopt(gst_pad_get_current_caps(encoded));
-  if (int rate = 0; caps && gst_structure_get_int(gst_caps_get_structure(caps.get(), 0), "rate", &rate))
-    gst_pad_set_offset(encoded, -gint64(gst_util_uint64_scale_int(priming_samples, GST_SECOND, rate)));
+bool is_one_file(const Container& container) {
+  return container.kind == Container::file || container.kind == Container::photo;
 }
-
-class Transcode {
- public:
-  Transcode(const Job& job, const Media& media, const RunOptions& options, FileOutputs::Pass pass,
-            Observer& observer)
-      : label_(job.label),
-        unit_(pass == FileOutputs::drawing ? "frames drawn" : "frames"),
-        observer_(observer),
-        writes_files_(!job.video.empty() || !job.tracks.empty() || pass == FileOutputs::tracking),
-        frame_rate_(media.video.fps_n > 0 ? double(media.video.fps_n) / media.video.fps_d : 0),
-        duration_(media.duration),
-        playback_(plan_file(job, media, options, pass != FileOutputs::only), options.receiver),
-        input_(playback_.element("input")),
-        damage_(input_.get(), media.duration) {
-    if (options.supplier) replay(playback_.element("replay").get(), options.supplier);
-    splice_transport_streams(input_.get());
-    keep_time_rising(playback_.sink_pad("video").get(),
-                     from_seconds(1 / (frame_rate_ > 0 ? frame_rate_ : 25)));
-    complete_colorimetry(playback_.sink_pad("video").get());
-    if (!job.video.empty()) prepare_branches(media, container_for(job.video));
-    const auto note = +[](std::atomic<bool>* flag) { *flag = true; };
-    g_signal_connect_swapped(input_.get(), "pad-removed", G_CALLBACK(note), &tracks_changed_);
-  }
-  ~Transcode() { playback_.stop(); }
-  Transcode(const Transcode&) = delete;
-  Transcode& operator=(const Transcode&) = delete;
-
-  // Returns why the output is only partial, or nothing.
-  std::string run() {
-    playback_.start();
-    observer_.progress({label_, unit_});
-    for (bool playing = true; playing;) {
-      if (observer_.wants_stop()) interrupt();
-      const auto message = playback_.next_message();
-      if (tracks_changed_) end_early("its codec or its tracks change in mid-file, where it must be cut");
-      if (message) playing = handle(message.get());
-      const auto frames = double(playback_.frames());
-      const double total = playing ? std::max(frames, to_seconds(duration_) * frame_rate_) : 0;
-      observer_.progress({label_, unit_, frames, total, !playing && frames > 0});
-    }
-    if (playback_.frames() == 0) throw Error("{}", fault_.empty() ? "the video has no frames" : fault_);
-    if (damage_.is_in_doubt())
-      observer_.notice(label_, "this file, or another that was read at the same time, is damaged");
-    return fault_.empty() ? damage_.diagnosis() : fault_;
-  }
-
-  // After a run with an encoder of the user's.
-  bool has_encoded_deep_hdr() const {
-    GstVideoInfo video;
-    const auto caps = adopt(gst_pad_get_current_caps(playback_.source_pad("to_encoder").get()));
-    return caps && gst_video_info_from_caps(&video, caps.get()) && is_deep_hdr(video);
-  }
-
- private:
-  void prepare_branches(const Media& media, const Container& container) {
-    for (size_t i = 0; i < media.sounds.size(); ++i) {
-      const std::string& head = heads_.emplace_back(std::format("sound{}", i));
-      gst_pad_set_offset(playback_.source_pad(head).get(), -media.sounds[i].delay.count());
-      if (media.sounds[i].copied) {
-        keep_first_format(playback_.sink_pad(head + "_out").get(), tracks_changed_);
-      } else if (!container.takes_pcm) {
-        g_signal_connect(playback_.source_pad(head + "_aac").get(), "notify::caps",
-                         G_CALLBACK(allow_for_priming), nullptr);
-      }
-    }
-    std::vector<Owned<GstElement>> queues;
-    queues.reserve(heads_.size());
-    for (const std::string& head : heads_) queues.push_back(playback_.element(head + "_out"));
-    interleaver_.emplace(input_.get(), std::move(queues));
-  }
-
-  bool handle(GstMessage* message) {
-    const bool from_input = gst_object_has_as_ancestor(GST_MESSAGE_SRC(message), GST_OBJECT(input_.get()));
-    if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR) {
-      if (is_not_negotiated(message) && (!from_input || has_refused()))
-        throw Error("the output does not take the format of the picture or the sound, or a change in it");
-      if (!from_input) throw Error("{}", text_of(message));
-      end_early("the file is damaged: " + text_of(message));
-    } else if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_WARNING) {
-      // The muxer would wait for that track for ever.
-      if (is_failed_link(message)) throw Error("one of its tracks cannot be linked to the output");
-      const std::string text = text_of(message);
-      const bool known = damage_.observe(text) || GST_MESSAGE_SRC(message) == GST_OBJECT(input_.get());
-      if (!known && warnings_.insert(text).second) observer_.notice(label_, text);
-    }
-    return GST_MESSAGE_TYPE(message) != GST_MESSAGE_EOS;
-  }
-
-  // An element that refuses a format only returns that, and the demuxer reports it as if it were its own
-  // fault.
-  bool has_refused() const {
-    return std::ranges::any_of(heads_, [&](const std::string& head) {
-      const auto pad = playback_.source_pad(head);
-      // Caps that are refused from the start never pass.
-      return gst_pad_get_last_flow_return(pad.get()) == GST_FLOW_NOT_NEGOTIATED ||
-             !gst_pad_has_current_caps(pad.get());
-    });
-  }
-
-  void interrupt() {
-    if (!writes_files_) throw Error("interrupted");  // there is nothing to complete
-    if (interleaver_) interleaver_->end_sound_with_picture();
-    end_early("interrupted");
-  }
-
-  void end_early(const std::string& fault) {
-    if (playback_.frames() == 0) throw Error("{}", fault);
-    if (!playback_.is_winding_up()) fault_ = fault;
-    playback_.wind_up(heads_);
-  }
-
-  std::string label_;
-  const char* unit_;
-  Observer& observer_;
-  bool writes_files_;
-  double frame_rate_;  // 0 if unknown
-  Time duration_;
-  std::atomic<bool> tracks_changed_ = false;
-  Playback playback_;
-  Owned<GstElement> input_;
-  DamageWatch damage_;
-  std::vector<std::string> heads_{"video"};
-  std::optional<Interleaver> interleaver_;
-  std::set<std::string> warnings_;
-  std::string fault_;
-};
 
 }  // namespace
 
 FileOutputs::FileOutputs(Job job, Observer& observer)
     : job_(std::move(job)),
+      drafts_(job_),
       observer_(observer),
-      media_(probe(job_)),
-      video_(job_.video),
-      tracks_(job_.tracks) {}
+      input_(job_, observer),
+      media_(probe(input_.source(), job_)) {
+  if (job_.container() && is_one_file(*job_.container())) draft(drafts_.video);
+  for (std::string& tracks : drafts_.tracks) {
+    if (is_plain_file(tracks, job_)) draft(tracks);
+  }
+  draft(drafts_.events);
+}
 
-Launch FileOutputs::plan(const RunOptions& options) const { return plan_file(job_, media_, options); }
+void FileOutputs::draft(std::string& name) {
+  if (!name.empty()) name = files_.emplace_back(name).path();
+}
 
-std::string FileOutputs::play(const RunOptions& options, Pass pass) {
-  observer_.drafting({video_.path(), tracks_->path()});
-  Job drafts = job_;
-  drafts.video = pass == tracking ? "" : video_.path();
-  drafts.tracks = pass == drawing ? "" : tracks_->path();
-  Transcode transcode(drafts, media_, options, pass, observer_);
-  const std::string fault = transcode.run();
-  drawn_ = !drafts.video.empty();
-  if (drawn_ && !options.encoder.empty() && is_deep_hdr(media_.video) && !transcode.has_encoded_deep_hdr())
-    media_.lost.emplace_back("the depth of HDR (this encoder takes only 8 bits)");
-  return fault;
+Launch FileOutputs::plan() const { return plan_file(job_, media_); }
+
+std::string FileOutputs::play(const Job& job, Pass pass) {
+  std::vector<std::filesystem::path> paths;
+  std::ranges::transform(files_, std::back_inserter(paths), &Draft::path);
+  observer_.drafting(paths);
+  if (job.container() && job.container()->kind == Container::playlist) clear_playlist(job.video);
+  for (const std::string& file : job.output_files()) written_.insert(file);
+  return play_pass(job, media_, pass, observer_);
 }
 
 void FileOutputs::write_tracks(const FrameSupplier& supplier, bool all_there_is) {
-  if (all_there_is && job_.tracks.empty() && !job_.video.empty())
-    tracks_.emplace(std::filesystem::path(job_.video).replace_extension(".jsonl"));
-  if (tracks_->path().empty()) return;
-  TrackWriter writer(tracks_->path());
-  while (const std::optional<Frame> frame = supplier()) writer.write(*frame);
-  writer.finish();
+  if (all_there_is && job_.tracks.empty() && !job_.video.empty() && is_one_file(*job_.container()))
+    draft(drafts_.tracks.emplace_back(std::filesystem::path(job_.video).replace_extension(".jsonl")));
+  std::deque<TrackWriter> writers;
+  for (const std::string& file : drafts_.tracks) {
+    const TrackFormat format = format_of(file, drafts_);
+    // A folder has no draft, and must not get its name for a part of the video.
+    if (all_there_is && format == TrackFormat::openpose) continue;
+    writers.emplace_back(file, WriteMode::whole, format);
+    written_.insert(file);
+  }
+  if (writers.empty()) return;
+  while (const std::optional<Frame> frame = supplier()) {
+    for (TrackWriter& writer : writers) writer.write(*frame);
+  }
+  for (TrackWriter& writer : writers) writer.finish();
+}
+
+// A partial result plays as it is, and whoever interrupts should not have to wait.
+void FileOutputs::complete_video(bool is_whole) {
+  const Container container = *job_.container();
+  const Header original(media_.source.file);
+  const auto lost_metadata = [&] {
+    return container.kind == Container::file ? original.lost_in(Header(drafts_.video))
+                                             : std::vector<std::string>();
+  };
+  bool repacked = false;
+  if (container.needs_repacking || (is_whole && !lost_metadata().empty())) {
+    try {
+      repack(drafts_.video, {media_.source.file, job_.start.value_or(Time(0)), job_.end, job_.hide.empty()});
+      repacked = true;
+    } catch (const Error& error) {
+      if (container.needs_repacking)
+        throw Error("{} (MXF takes only the frame rates of broadcasting)", error.what());
+      observer_.notice(job_.input.label, std::format("its metadata cannot be added: {}", error.what()));
+    }
+  }
+  for (std::string& lost : lost_metadata()) {
+    // These change with the stretch that is taken.
+    if (!repacked || !(job_.start || job_.end) || (lost != "the timecode" && lost != "chapters"))
+      media_.lost.push_back(std::move(lost));
+  }
+  for (const std::string& lost : media_.lost) observer_.notice(job_.input.label, "not kept: " + lost);
+  if (is_whole && container.has_index && !repacked) move_index_first(drafts_.video);
 }
 
 std::string FileOutputs::conclude(const std::string& fault) {
-  if (drawn_) {
-    std::ranges::move(Header(job_.input).lost_in(Header(video_.path())), std::back_inserter(media_.lost));
-    for (const std::string& lost : media_.lost) observer_.notice(job_.label, "not kept: " + lost);
-    // A partial result plays as it is, and whoever interrupts should not have to wait.
-    if (fault.empty() && !container_for(job_.video).is_matroska()) move_index_first(video_.path());
-  }
+  if (written_.contains(drafts_.video)) complete_video(fault.empty());
   if (fault.empty()) {
-    tracks_->publish();
-    video_.publish();
+    // The video comes last, so that whoever waits for it finds the rest.
+    for (auto draft = files_.rbegin(); draft != files_.rend(); ++draft) draft->publish();
     return "";
   }
   std::vector<std::string> kept;
-  for (Draft* draft : {&video_, &*tracks_}) {
-    if (draft->path().empty() || (draft == &video_ && !drawn_)) continue;
-    draft->keep();
-    kept.push_back(draft->path());
+  for (Draft& draft : files_) {
+    if (!written_.contains(draft.path())) continue;
+    draft.keep();
+    kept.push_back(draft.path());
   }
   return kept.empty() ? fault : std::format("{}; the partial result is in {}", fault, joined(kept, " and "));
 }
 
-void transcode(const Job& job, const RunOptions& options, Observer& observer) {
+void transcode(const Job& job, Observer& observer) {
   FileOutputs outputs(job, observer);
-  if (const std::string failure = outputs.conclude(outputs.play(options, FileOutputs::only));
-      !failure.empty())
+  if (const std::string failure = outputs.conclude(outputs.play(outputs.job(), Pass::only)); !failure.empty())
     throw Error("{}", failure);
-}
-
-Launch describe_transcode(const Job& job, const RunOptions& options) {
-  return plan_file(job, probe(job), options);
 }
 
 }  // namespace followspot

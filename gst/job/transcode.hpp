@@ -1,25 +1,24 @@
 #pragma once
 
+#include <deque>
+#include <set>
+
 #include "core/draft.hpp"
-#include "job/jobs.hpp"
-#include "job/launch.hpp"
-#include "job/observer.hpp"
-#include "job/probe.hpp"
+#include "job/pass.hpp"
+#include "job/staging.hpp"
 
 namespace followspot {
 
 // A file's outputs on their way. They are drafts until conclude(), and are removed without it.
 class FileOutputs {
  public:
-  // Of two passes, the first writes only provisional tracks, and the second all but tracks.
-  enum Pass { only, tracking, drawing };
-
   FileOutputs(Job job, Observer& observer);
 
-  // Of the only pass.
-  Launch plan(const RunOptions& options) const;
-  // Reads the file once. Returns why the result is only partial, or nothing.
-  std::string play(const RunOptions& options, Pass pass);
+  // As it is done in one pass, to the drafts.
+  const Job& job() const { return drafts_; }
+  Launch plan() const;
+  // Reads the file once, for job() or a part of it. Returns why the result is only partial, or nothing.
+  std::string play(const Job& job, Pass pass);
   // In place of the provisional ones. If they are `all_there_is`, they are written even if nobody asked for
   // them.
   void write_tracks(const FrameSupplier& supplier, bool all_there_is);
@@ -27,17 +26,20 @@ class FileOutputs {
   std::string conclude(const std::string& fault);
 
  private:
-  Job job_;
+  // Puts a draft's name in its place.
+  void draft(std::string& name);
+  void complete_video(bool is_whole);
+
+  const Job job_;
+  Job drafts_;
   Observer& observer_;
+  StagedInput input_;
   Media media_;
-  Draft video_;
-  std::optional<Draft> tracks_;
-  bool drawn_ = false;
+  std::deque<Draft> files_;
+  std::set<std::filesystem::path> written_;  // those of the drafts that a pass has got to
 };
 
 // Runs a file to its end in one pass. Throws unless all of it was done.
-void transcode(const Job& job, const RunOptions& options, Observer& observer);
-
-Launch describe_transcode(const Job& job, const RunOptions& options);
+void transcode(const Job& job, Observer& observer);
 
 }  // namespace followspot

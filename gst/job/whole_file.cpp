@@ -5,73 +5,88 @@
 #include "core/error.hpp"
 #include "followspot/linker.hpp"
 #include "followspot/tracker.hpp"
+#include "io/track_file.hpp"
+#include "job/track_outputs.hpp"
 #include "job/transcode.hpp"
 #include "support/element.hpp"
 
 namespace followspot {
 namespace {
 
-// Beside an output there is room, and it is no memory, as /tmp may be.
-std::string folder_for_frames(const Job& job) {
-  const std::string& output = job.video.empty() ? job.tracks : job.video;
-  return output.empty() ? "" : std::filesystem::absolute(output).parent_path();
-}
-
-std::string track(FileOutputs& file, int camera, Linker& linker, RunOptions options, bool keeps_heatmaps) {
-  options.lookahead = 0;
-  options.overrides.push_back({"tracker", "roster", ""});  // the linker gives the names
-  options.receiver = [&](Frame frame, const View&) {
+// Nothing of it is told or shown to anyone, since its ids are not final and its pictures are not hidden.
+std::string track(FileOutputs& file, int camera, Linker& linker) {
+  Job job = file.job();
+  for (std::string* output : {&job.video, &job.events, &job.webhook, &job.mqtt, &job.hide}) output->clear();
+  job.serve.reset();
+  std::erase_if(job.tracks, [&](const std::string& tracks) { return !is_plain_file(tracks, file.job()); });
+  job.tracks_format.clear();
+  job.lookahead = 0;
+  job.overrides.push_back({"tracker", "roster", ""});  // the linker gives the names
+  const bool keeps_heatmaps = std::ranges::count(job.overrides, "draw-heatmaps", &Override::property) > 0;
+  job.receiver = [&](Frame frame, const View&) {
     for (Person& person : frame.people) {
       if (!keeps_heatmaps) person.heatmaps = nullptr;  // they would fill the disk
     }
     linker.add(std::move(frame), camera);
   };
-  return file.play(options, FileOutputs::tracking);
+  return file.play(job, Pass::tracking);
+}
+
+std::string draw(FileOutputs& file, int camera, Linker& linker) {
+  Job job = file.job();
+  job.tracks.clear();
+  if (!job.has_results() && !job.serve && !job.receiver) return "";
+  job.supplier = [&] { return linker.take(camera); };
+  std::optional<Draft> known;
+  if (job.reframes()) {
+    job.known_tracks = known.emplace(job.scratch_folder() / ".followspot-path.jsonl").path();
+    TrackWriter writer(job.known_tracks, WriteMode::growing);
+    while (const std::optional<Frame> frame = job.supplier()) writer.write(*frame);
+    writer.finish();
+    linker.rewind(camera);
+  }
+  return file.play(job, Pass::drawing);
 }
 
 }  // namespace
 
-bool links_whole_file(const Job& job, const RunOptions& options) {
-  // A program that takes the frames should not have to wait for the last.
-  return !job.live && job.from_tracks.empty() &&
-         (options.lookahead ? options.lookahead == whole_file : !options.receiver);
+bool links_whole_file(const Job& job) {
+  if (job.is_live() || !job.from_tracks.empty()) return false;
+  if (job.lookahead || job.together) return job.lookahead.value_or(whole_file) == whole_file;
+  // Whoever takes or watches the frames as they come should not have to wait for the last.
+  return !job.receiver && !job.is_photo() && job.has_results();
 }
 
-void transcode_linked(std::span<const Job> jobs, const RunOptions& options, Observer& observer) {
+void transcode_linked(std::span<const Job> jobs, Observer& observer) {
   // A wrong setting of the second pass must not come to light after an hour of the first.
   std::deque<FileOutputs> files;
   TrackerOptions tracker;
   for (const Job& job : jobs) {
-    const auto pipeline = files.emplace_back(job, observer).plan(options).build();
+    const auto pipeline = files.emplace_back(job, observer).plan().build();
     tracker = Element::of(element_named(pipeline.get(), "tracker").get()).settings<TrackerOptions>();
   }
-  const bool keeps_heatmaps = std::ranges::count(options.overrides, "draw-heatmaps", &Override::property) > 0;
 
   Linker linker({.cameras = int(jobs.size()),
                  .recognises = tracker.memory > Time(0),
                  .roster = tracker.roster,
-                 .folder = folder_for_frames(jobs.front())});
+                 .folder = jobs.front().scratch_folder()});
   std::vector<std::string> faults;
   while (faults.size() < files.size() && (faults.empty() || !observer.wants_stop()))
-    faults.push_back(track(files[faults.size()], int(faults.size()), linker, options, keeps_heatmaps));
+    faults.push_back(track(files[faults.size()], int(faults.size()), linker));
   if (const std::string warning = linker.link(); !warning.empty())
-    observer.notice(jobs.front().label, warning);
+    observer.notice(jobs.front().input.label, warning);
 
   std::string failures;
   for (int camera = 0; camera < std::ssize(faults); ++camera) {
     FileOutputs& file = files[camera];
-    RunOptions drawing = options;
-    drawing.supplier = [&] { return linker.take(camera); };
-    std::string fault = observer.wants_stop() ? "interrupted" : faults[camera];
-    file.write_tracks(drawing.supplier, observer.wants_stop());
+    const bool stopped = observer.wants_stop();
+    std::string fault = stopped ? "interrupted" : faults[camera];
+    file.write_tracks([&] { return linker.take(camera); }, stopped);
     linker.rewind(camera);
-    if (!observer.wants_stop() && (!jobs[camera].video.empty() || options.receiver)) {
-      const std::string later = file.play(drawing, FileOutputs::drawing);
-      if (!later.empty()) fault = later;
-    }
+    if (const std::string later = stopped ? "" : draw(file, camera, linker); !later.empty()) fault = later;
     if (const std::string failure = file.conclude(fault); !failure.empty())
       failures +=
-          (failures.empty() ? "" : "; ") + (jobs.size() > 1 ? jobs[camera].label + ": " : "") + failure;
+          (failures.empty() ? "" : "; ") + (jobs.size() > 1 ? jobs[camera].input.label + ": " : "") + failure;
   }
   if (!failures.empty()) throw Error("{}", failures);
 }

@@ -1,6 +1,7 @@
 #include "support/address.hpp"
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "support/owned.hpp"
 
 namespace followspot {
@@ -74,7 +75,11 @@ std::string without_secrets(const std::string& address) {
   take("^.*@", rest);
   const std::string_view host = take(host_and_port, rest);
   if (host.empty()) return shown.append(mask);
-  shown.append(host).append(take(plain_words, rest));
+  shown.append(host);
+  // After RTMP's application comes the stream's key, which may be made of plain words.
+  if (lower_case(shown).starts_with("rtmp"))
+    return shown.append(take(R"(^/[a-z0-9_-]{1,15}(/|\z))", rest)).append(rest.empty() ? "" : mask);
+  shown.append(take(plain_words, rest));
   while (!rest.empty()) {
     const std::string_view parameter = find(harmless_parameter, rest);
     const size_t hidden = parameter.data() - rest.data();

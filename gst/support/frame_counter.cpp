@@ -6,6 +6,7 @@
 
 #include "core/timestamps.hpp"
 #include "support/clock_time.hpp"
+#include "support/resumption.hpp"
 #include "support/upstream.hpp"
 
 namespace followspot {
@@ -38,6 +39,9 @@ void FrameCounter::observe(GstEvent* event) {
     const char* id = nullptr;
     gst_event_parse_stream_start(event, &id);
     if (std::exchange(stream_id_, id) != id) first_.reset();
+  } else if (const std::optional<VideoPosition> next = resumption_in(event)) {
+    position_ = {.number = next->number - 1, .elapsed = next->elapsed};
+    first_.reset();
   }
 }
 

@@ -9,8 +9,8 @@ namespace {
 
 class ArrayJob {
  public:
-  ArrayJob(const RunOptions& options, bool wants_pictures, bool wants_embeddings)
-      : job_(options, wants_pictures), wants_embeddings_(wants_embeddings) {}
+  ArrayJob(const RunRequest& request, bool wants_pictures, bool wants_embeddings)
+      : job_(request, wants_pictures), wants_embeddings_(wants_embeddings) {}
 
   // A frame's fields, a notice, or None after a moment without either, so that Python can act on Ctrl-C.
   nb::object poll() {
@@ -57,31 +57,16 @@ class ArrayJob {
 }  // namespace
 
 void bind_job(nb::module_& module) {
-  nb::class_<RunOptions> options(module, "RunOptions");
-  options
+  // Texts come as paths, which need not be UTF-8.
+  nb::class_<RunRequest>(module, "RunRequest")
       .def("__init__",
-           [](RunOptions* self, const std::filesystem::path& input) { new (self) RunOptions{{input}}; })
-      .def("add_setting",
-           [](RunOptions& self, const std::filesystem::path& text) {
-             self.overrides.push_back(parse_override(text.native()));
-           })
-      .def_rw("lookahead", &RunOptions::lookahead)
-      .def_rw("skip_finished", &RunOptions::skip_finished);
-  def_text(options, "output", &RunOptions::video);
-  def_text(options, "tracks", &RunOptions::tracks);
-  def_text(options, "from_tracks", &RunOptions::from_tracks);
-  def_text(options, "roster", &RunOptions::roster);
-  def_text(options, "quality", &RunOptions::quality);
-  def_text(options, "tracker", &RunOptions::tracker);
-  def_text(options, "detector", &RunOptions::detector);
-  def_text(options, "pose", &RunOptions::pose);
-  def_text(options, "reid", &RunOptions::reid);
-  def_text(options, "model_dir", &RunOptions::model_dir);
-  def_text(options, "encoder", &RunOptions::encoder);
-  def_text(options, "password_file", &RunOptions::password_file);
+           [](RunRequest* self, const std::filesystem::path& input) { new (self) RunRequest{{input}}; })
+      .def("add", [](RunRequest& self, const std::string& name, const std::filesystem::path& text) {
+        self.settings.push_back({name, text});
+      });
 
   nb::class_<ArrayJob>(module, "Job")
-      .def(nb::init<const RunOptions&, bool, bool>())
+      .def(nb::init<const RunRequest&, bool, bool>())
       .def("poll", &ArrayJob::poll)
       .def("stop", &ArrayJob::stop, nb::call_guard<nb::gil_scoped_release>());
 }

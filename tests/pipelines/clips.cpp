@@ -1,5 +1,6 @@
 #include "pipelines/clips.hpp"
 
+#include <regex>
 #include <sstream>
 
 #include "core/error.hpp"
@@ -63,6 +64,20 @@ std::string ClipTest::first_picture(const std::string& file) {
 std::string ClipTest::sound_of(const std::string& file) {
   ffmpeg(std::format("-i {} -f s32le .sound", file));
   return read_file(".sound");
+}
+
+double ClipTest::flash_after_beep(const std::string& file) {
+  const std::string log =
+      execute(
+          words(std::format(
+              "ffmpeg -nostdin -copyts -i {} -vf blackdetect=0.1 -af silencedetect=d=0.1:n=0.03 -f null -",
+              file)))
+          .err;
+  const auto time = [&](const char* pattern) {
+    std::smatch match;
+    return std::regex_search(log, match, std::regex(pattern)) ? std::stod(match[1]) : NAN;
+  };
+  return time("black_end:([0-9.]+)") - time("silence_end: ([0-9.]+)");
 }
 
 Words ClipTest::files() {

@@ -27,6 +27,8 @@ class ClipTest : public testing::Test {
   static std::string first_picture(const std::string& file);
   // The samples of the first sound track, as FFmpeg decodes them.
   static std::string sound_of(const std::string& file);
+  // When the file's first black stretch ends, less when its first silence does.
+  static double flash_after_beep(const std::string& file);
   static Words files();
 
   // `followspot run`, with one person from a file in place of the networks.

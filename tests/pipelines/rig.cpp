@@ -46,6 +46,10 @@ int Background::wait() const {
                                                     : 128 + g_subprocess_get_term_sig(process_.get());
 }
 
+bool Background::says(const std::string& text) const {
+  return eventually([&] { return output().find(text) != std::string::npos; });
+}
+
 long Background::peak_kilobytes() const {
   const char* id = g_subprocess_get_identifier(process_.get());
   std::ifstream status(std::format("/proc/{}/status", id ? id : "none"));
@@ -64,14 +68,22 @@ int free_port() {
   return g_inet_socket_address_get_port(G_INET_SOCKET_ADDRESS(bound.get()));
 }
 
+int lines_in(const std::string& file) { return int(std::ranges::count(read_file(file), '\n')); }
+
+bool grows_by(const std::string& file, int lines) {
+  const int wanted = lines_in(file) + lines;
+  return eventually([&] { return lines_in(file) >= wanted; });
+}
+
 void RtspServer::start() {
-  constexpr const char* settings = R"(
+  constexpr const char* form = R"(
 rtspAddress: 127.0.0.1:{}
 rtpAddress: 127.0.0.1:{}
 rtcpAddress: 127.0.0.1:{}
 rtspTransports: [tcp, udp]
-rtmp: false
-hls: false
+rtmpAddress: 127.0.0.1:{}
+hlsAddress: 127.0.0.1:{}
+hlsVariant: fmp4
 webrtc: false
 srt: false
 authInternalUsers:
@@ -83,14 +95,22 @@ authInternalUsers:
 paths:
   all_others:
 )";
-  server_.emplace(Words{"mediamtx", folder_.write("mediamtx.yml", std::format(settings, port_, port_ & ~1,
-                                                                              port_ | 1, password))});
-  if (!eventually([&] { return server_->output().find("listener opened") != std::string::npos; }))
-    throw Error("mediamtx did not start: {}", server_->output());
+  const std::string settings =
+      std::format(form, port_, port_ & ~1, port_ | 1, rtmp_port_, hls_port_, password);
+  server_.emplace(Words{"mediamtx", folder_.write("mediamtx.yml", settings)});
+  if (!server_->says("[HLS] listener opened")) throw Error("mediamtx did not start: {}", server_->output());
 }
 
 std::string RtspServer::uri(const std::string& path, const std::string& login) const {
   return std::format("rtsp://{}{}127.0.0.1:{}/{}", login, login.empty() ? "" : "@", port_, path);
+}
+
+std::string RtspServer::rtmp_uri(const std::string& path) const {
+  return std::format("rtmp://127.0.0.1:{}/{}", rtmp_port_, path);
+}
+
+std::string RtspServer::hls_uri(const std::string& path) const {
+  return std::format("http://127.0.0.1:{}/{}/index.m3u8", hls_port_, path);
 }
 
 Background RtspServer::publish(const std::string& file, const std::string& path) const {

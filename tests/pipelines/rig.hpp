@@ -24,6 +24,8 @@ class Background {
   // Gives the exit status, or 128 and the signal.
   int wait() const;
   int end(int number) const { return signal(number), wait(); }
+  // Whether it says this, sooner or later.
+  bool says(const std::string& text) const;
   // The most memory that it has had so far, or 0 once it has ended.
   long peak_kilobytes() const;
   // Standard output and error so far.
@@ -36,8 +38,12 @@ class Background {
 
 int free_port();
 
-// A real RTSP server on 127.0.0.1. Anyone may read its paths, except "locked": that takes viewer and
-// `password`.
+int lines_in(const std::string& file);
+// Whether that many more lines come.
+bool grows_by(const std::string& file, int lines);
+
+// A real server of RTSP, RTMP and HLS on 127.0.0.1. Anyone may read its paths, except "locked": that takes
+// viewer and `password`.
 class RtspServer {
  public:
   static constexpr const char* password = "s3cr@t#word";
@@ -47,11 +53,14 @@ class RtspServer {
   const Background& process() const { return *server_; }
 
   std::string uri(const std::string& path, const std::string& login = "") const;
+  int port() const { return port_; }
+  std::string rtmp_uri(const std::string& path) const;
+  std::string hls_uri(const std::string& path) const;
   // Sends a file to a path, in real time and round and round.
   Background publish(const std::string& file, const std::string& path) const;
 
  private:
-  int port_ = free_port();
+  int port_ = free_port(), rtmp_port_ = free_port(), hls_port_ = free_port();
   ScratchFolder folder_;
   std::optional<Background> server_;
 };

@@ -8,13 +8,6 @@ namespace {
 
 using namespace testing;
 
-int lines_in(const std::string& file) { return int(std::ranges::count(read_file(file), '\n')); }
-
-bool grows_by(const std::string& file, int lines) {
-  const int wanted = lines_in(file) + lines;
-  return eventually([&] { return lines_in(file) >= wanted; });
-}
-
 TEST_F(CameraTest, RecordingsPlayHoweverTheRunEndsAndARestartOverwritesNothing) {
   make_feed("feed.mp4");
   server.start();
@@ -98,7 +91,7 @@ TEST_F(CameraTest, CamerasThatDifferOnlyInWhatIsHiddenGetNamesOfTheirOwn) {
 TEST_F(CameraTest, AMistypedOrMisplacedAddressShowsNoPassword) {
   for (const std::string arguments :
        {"rtsp:/viewer:s3cr@127.0.0.1/yard -o out.mp4", "viewer:s3cr@127.0.0.1 -o out.mp4",
-        "in.mp4 -o rtsp://viewer:s3cr@127.0.0.1/yard", "in.mp4 --uri=rtsp://viewer:s3cr@127.0.0.1/yard"}) {
+        "in.mp4 -o ftp://viewer:s3cr@127.0.0.1/yard", "in.mp4 --uri=rtsp://viewer:s3cr@127.0.0.1/yard"}) {
     const Outcome outcome = execute(words("followspot run " + arguments));
     EXPECT_NE(outcome.status, 0);
     EXPECT_THAT(outcome.err, AllOf(HasSubstr("127.0.0.1"), Not(HasSubstr("s3cr"))));

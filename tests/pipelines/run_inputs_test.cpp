@@ -1,7 +1,5 @@
 // What `followspot run` makes of hard inputs.
 
-#include <regex>
-
 #include "io/track_file.hpp"
 #include "pipelines/clips.hpp"
 
@@ -11,21 +9,6 @@ namespace {
 using namespace testing;
 
 struct HardInput : ClipTest {
-  // When the file's first black stretch ends, less when its first silence does.
-  static double flash_after_beep(const std::string& file) {
-    const std::string log =
-        execute(
-            words(std::format(
-                "ffmpeg -nostdin -copyts -i {} -vf blackdetect=0.1 -af silencedetect=d=0.1:n=0.03 -f null -",
-                file)))
-            .err;
-    const auto time = [&](const char* pattern) {
-      std::smatch match;
-      return std::regex_search(log, match, std::regex(pattern)) ? std::stod(match[1]) : NAN;
-    };
-    return time("black_end:([0-9.]+)") - time("silence_end: ([0-9.]+)");
-  }
-
   static void expect_rising(const std::vector<double>& times, size_t count) {
     EXPECT_THAT(times, SizeIs(count));
     EXPECT_EQ(std::ranges::adjacent_find(times, std::greater_equal()), times.end());
@@ -48,9 +31,9 @@ TEST_F(HardInput, WhatIsNoVideoIsNamed) {
     for (const char* output : {"-o out.mp4", "--tracks out.txt"})
       EXPECT_THAT(draw(std::format("{} {}", input, output)), FailsWith(cause));
   }
-  // Some systems have a decoder for it.
-  g_setenv("GST_PLUGIN_FEATURE_RANK", "av1dec:0,dav1ddec:0,nvav1dec:0,vaav1dec:0", TRUE);
+  g_setenv("GST_PLUGIN_FEATURE_RANK", "avextradec:0,av1dec:0,dav1ddec:0,nvav1dec:0,vaav1dec:0", TRUE);
   EXPECT_THAT(draw("av1.mkv -o out.mp4"), FailsWith("no decoder for its video, which is AV1"));
+  g_unsetenv("GST_PLUGIN_FEATURE_RANK");
   EXPECT_THAT(files(), Each(Not(StartsWith("out"))));
 }
 

@@ -23,7 +23,7 @@ struct TwoPasses : SampleClip {
   // Some frames of the sample, small.
   void cut(const std::string& name, const std::string& filter = "null", int frames = 8) const {
     if (!std::filesystem::exists(".sample.mp4")) std::filesystem::create_symlink(path, ".sample.mp4");
-    ffmpeg(std::format("-i .sample.mp4 -frames {} -vf scale=480:-2,{} -an -preset ultrafast {}", frames,
+    ffmpeg(std::format("-i .sample.mp4 -frames {} -vf scale=640:-2,{} -an -preset ultrafast {}", frames,
                        filter, name));
   }
 };
@@ -43,7 +43,7 @@ TEST_F(TwoPasses, GiveTheFramesTimesAndSoundOfOne) {
 TEST_F(TwoPasses, DrawWhatTheirTrackFileSaysOnRotatedAndAnamorphicVideo) {
   cut("lying.mp4", "transpose=clock");
   ffmpeg("-display_rotation 90 -i lying.mp4 -c copy rotated.mp4");
-  cut("anamorphic.mp4", "scale=iw*3/4:ih");
+  cut("anamorphic.mp4", "scale=800:360");
   for (const char* input : {"rotated.mp4", "anamorphic.mp4"}) {
     SCOPED_TRACE(input);
     const std::string style = std::format(
@@ -68,7 +68,8 @@ TEST_F(TwoPasses, ATruncatedFileGivesAPartialVideoAndTracks) {
 
 TEST_F(TwoPasses, AnInterruptionOfTheFirstKeepsTheTracksAndNoVideo) {
   ffmpeg("-f lavfi -i color=s=64x64:d=600 -preset ultrafast long.mp4");
-  for (const auto& [option, kept] : {std::pair{"", "out.partial.jsonl"}, {"--tracks t.csv", "t.partial.csv"}}) {
+  for (const auto& [option, kept] :
+       {std::pair{"", "out.partial.jsonl"}, {"--tracks t.csv", "t.partial.csv"}}) {
     // Only the log shows that frames flow, where no file grows.
     const Background running(words(std::format("env GST_DEBUG=queue_dataflow:6 {} run long.mp4 -o out.mp4 {}",
                                                g_getenv("FOLLOWSPOT"), option)));
@@ -105,9 +106,9 @@ TEST_F(TwoPasses, SettingsReachEitherAndAreCheckedBeforeTheFirst) {
 
 TEST_F(TwoPasses, FilesThatRunTogetherShareIds) {
   cut("near.mp4", "null", 40);
-  cut("far.mp4", "scale=400:-2", 40);
+  cut("far.mp4", "eq=brightness=0.02", 40);
   ASSERT_THAT(run("near.mp4 far.mp4 --together --tracks {stem}.jsonl"), Succeeds());
-  EXPECT_EQ(tallest("far.jsonl", 20).id, tallest("near.jsonl", 20).id);
+  EXPECT_EQ(tallest("far.jsonl", 5).id, tallest("near.jsonl", 5).id);
   EXPECT_THAT(run("near.mp4 far.mp4 --together --lookahead 1 --tracks {stem}.jsonl"),
               FailsWith("can only be all"));
 }

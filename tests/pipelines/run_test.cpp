@@ -59,11 +59,12 @@ TEST_F(RunCommand, TheExtensionChoosesTheContainerAndEverySoundIsKept) {
     ASSERT_THAT(outcome, Succeeds());
     EXPECT_EQ(facts(name, "codec_name", "a"), sounds);
     EXPECT_EQ(facts(name, "index:stream_tags=language", "a:2").substr(0, 4), "3,fr") << name;
-    EXPECT_THAT(outcome.err, HasSubstr("not kept: subtitles"));
+    EXPECT_THAT(execute({"ffmpeg", "-i", name, "-f", "srt", "-"}).out, HasSubstr("Hello"));
+    EXPECT_THAT(outcome.err, Not(HasSubstr("not kept")));
   }
   EXPECT_THAT(read_file("out.mov").substr(0, 12), EndsWith("ftypqt  "));
   EXPECT_THAT(read_file("out.mkv").substr(0, 64), HasSubstr("matroska"));
-  EXPECT_THAT(draw("in.mp4 -o out.gif"), FailsWith(".mp4, .mov or .mkv"));
+  EXPECT_THAT(draw("in.mp4 -o out.gif"), FailsWith("must end in .mp4, .mov, .mkv"));
 }
 
 TEST_F(RunCommand, ManySoundChannelsAreKeptWhereTheyFit) {
@@ -96,22 +97,30 @@ TEST_F(RunCommand, SurroundSoundKeepsEverySampleOfEveryChannel) {
   EXPECT_EQ(facts("out.mov", "channels", "a"), "2");
 }
 
-TEST_F(RunCommand, NamesWhatElseItCannotKeep) {
+TEST_F(RunCommand, KeepsMetadataAndNamesWhatItCannot) {
   folder.write(".chapters", ";FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/1\nSTART=0\nEND=1\ntitle=One\n");
-  for (const auto& [options, input, lost] :
-       {std::tuple{"-map 0:v -map 0:v", "two.mov", "video track 2"},
-        {"-timecode 01:00:00:00", "timed.mov", "the timecode"},
-        {"-timecode 01:00:00:00 -c:v mpeg2video -c:a pcm_s16le", "timed.mxf", "the timecode"},
-        {"-map_chapters 1", "chapters.mkv", "chapters"},
-        {"-map_chapters 1", "chapters.mp4", "chapters"},
-        {"-metadata creation_time=2020-02-02T12:00:00Z", "dated.mp4", "the creation time"},
-        {"-metadata:s:a title=Commentary", "titled.mov", "the title of sound track 1"},
-        {"-map 0 -map 0:a -disposition:a:0 0 -disposition:a:1 default", "second.mkv", "which sound track"}}) {
+  for (const auto& [options, input, entries, kept] :
+       {std::tuple{"-timecode 01:00:00:00", "timed.mov", "stream_tags:format_tags", "=01:00:00:00"},
+        {"-timecode 01:00:00:00 -c:v mpeg2video -c:a pcm_s16le", "timed.mxf", "stream_tags:format_tags",
+         "=01:00:00:00"},
+        {"-map_chapters 1", "chapters.mkv", "chapter_tags", "=One"},
+        {"-map_chapters 1", "chapters.mp4", "chapter_tags", "=One"},
+        {"-metadata creation_time=2020-02-02T12:00:00Z", "dated.mp4", "format_tags", "=2020-02-02T12:00:00"},
+        {"-metadata:s:a title=Commentary", "titled.mov", "stream_tags", "=Commentary"},
+        {"-map 0 -map 0:a -disposition:a:0 0 -disposition:a:1 default", "second.mkv",
+         "stream_disposition=default", "default=0\nDISPOSITION:default=1"}}) {
     ffmpeg(std::format("-i in.mp4 -i .chapters -map_chapters -1 -c copy {} {}", options, input));
-    EXPECT_THAT(draw(std::format("{} -o out.mp4", input)).err, HasSubstr(std::format("not kept: {}", lost)));
+    for (const char* output : {"out.mp4", "out.mkv"}) {
+      SCOPED_TRACE(std::format("{} to {}", input, output));
+      EXPECT_THAT(draw(std::format("{} -o {}", input, output)).err, Not(HasSubstr("not kept")));
+      EXPECT_THAT(execute({"ffprobe", "-show_entries", entries, "-of", "default=nw=1", output}).out,
+                  HasSubstr(kept));
+      EXPECT_THAT(frame_times(output), SizeIs(50));
+    }
   }
-  for (const char* kept : {"in.mp4 -o out.mp4", "in.mp4 -o out.mkv", "chapters.mkv -o out.mkv"})
-    EXPECT_THAT(draw(kept).err, Not(HasSubstr("not kept"))) << kept;
+  EXPECT_LT(read_file("out.mp4").find("moov"), read_file("out.mp4").find("mdat"));
+  ffmpeg("-i in.mp4 -map 0:v -map 0:v -c copy two.mov");
+  EXPECT_THAT(draw("two.mov -o out.mp4").err, HasSubstr("not kept: video track 2"));
 }
 
 TEST_F(RunCommand, HdrStaysDeepAndKeepsItsMastering) {
@@ -124,8 +133,8 @@ TEST_F(RunCommand, HdrStaysDeepAndKeepsItsMastering) {
                                      transfer));
     for (const char* output : {"out.mp4", "out.mkv"}) {
       ASSERT_THAT(draw(std::format("hdr.mp4 -o {}", output)), Succeeds());
-      EXPECT_EQ(facts(output, "pix_fmt,color_space,color_transfer,color_primaries"),
-                std::format("yuv420p10le,bt2020nc,{},bt2020", transfer));
+      EXPECT_EQ(facts(output, "codec_name,pix_fmt,color_space,color_transfer,color_primaries"),
+                std::format("hevc,yuv420p10le,bt2020nc,{},bt2020", transfer));
       EXPECT_THAT(execute({"ffprobe", "-show_frames", output}).out,
                   AllOf(HasSubstr("red_x=34000/"), HasSubstr("blue_y=3000/"),
                         HasSubstr("max_luminance=10000000/"), HasSubstr("max_average=400")));

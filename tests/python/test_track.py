@@ -25,7 +25,7 @@ def silent_camera():
 
 
 def test_gives_what_the_command_writes(people_clip, command):
-    assert command("run people.mp4 --tracks out.jsonl").returncode == 0
+    assert command("run people.mp4 --tracks out.jsonl --lookahead 0.5").returncode == 0
     written = followspot.read_tracks("out.jsonl")
     frames = list(followspot.track(Path("people.mp4"), embeddings=True))
 
@@ -66,10 +66,28 @@ def test_the_picture_is_upright_rgb(clip, ffmpeg, rotation):
 
 def test_every_option_of_the_command_is_a_keyword(command):
     options = {name.replace("-", "_") for name in re.findall(r"--([a-z-]+)", command("run --help").stdout)}
-    assert options - {"help", "print_pipeline"} == set(followspot.RunOptions.__annotations__)
-    assert all(
-        hasattr(followspot._native.RunOptions, name) for name in options - {"help", "print_pipeline", "set"}
+    keywords = {name.rstrip("_") for name in followspot.RunOptions.__annotations__}
+    assert options - {"help", "print_pipeline", "config"} == keywords
+
+
+def test_lookahead_all_gives_the_ids_of_two_passes(people_clip):
+    frames = list(followspot.track("people.mp4", lookahead="all", tracks=["a.jsonl", Path("b.csv")], end=0.3))
+    ids = np.concatenate([frame.ids for frame in frames]).tolist()
+    assert (
+        ids == followspot.read_tracks("a.jsonl").ids.tolist() == followspot.read_tracks("b.csv").ids.tolist()
     )
+    assert ids
+
+
+def test_pictures_are_hidden_too(clip):
+    def person_in_last_frame(**options):
+        *_, frame = followspot.track("in.mp4", picture=True, start=1, end="0:01.2", **clip, **options)
+        assert frame.number == 29
+        return frame.picture[60:100, 105:125]
+
+    assert person_in_last_frame().max() > 100
+    assert person_in_last_frame(hide="bodies", set={"posehide.style": "solid"}).max() < 20
+    assert person_in_last_frame(hide="bodies", except_=[7], set={"posehide.style": "solid"}).max() > 100
 
 
 def test_writes_outputs_under_any_name(clip):
@@ -103,7 +121,7 @@ def test_errors_are_the_commands(clip, command, source, options, arguments):
 def test_a_wrong_keyword_is_named():
     with pytest.raises(TypeError, match="no option 'qualty'; the options are output, "):
         next(followspot.track("in.mp4", qualty="fast"))
-    with pytest.raises(TypeError, match="lookahead cannot be 'long'"):
+    with pytest.raises(followspot.Error, match="lookahead must be from 0 to 10 seconds, or all, not .long."):
         next(followspot.track("in.mp4", lookahead="long"))
 
 
@@ -175,7 +193,7 @@ def test_ctrl_c_ends_the_wait_for_a_camera(silent_camera):
     "arguments",
     [
         {"source": "rtsp:/viewer:s3cret@127.0.0.1/yard"},
-        {"source": "in.mp4", "output": "rtsp://viewer:s3cret@127.0.0.1/yard"},
+        {"source": "in.mp4", "output": "ftp://viewer:s3cret@127.0.0.1/yard"},
     ],
 )
 def test_an_error_shows_no_password(arguments):

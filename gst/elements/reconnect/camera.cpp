@@ -15,11 +15,23 @@ constexpr Time pause_after_outage = 500ms;
 constexpr Time pause_after_refusal = 30s;  // cameras lock out those who keep trying
 constexpr size_t max_waiting_frames = 32, max_waiting_bytes = 256 << 20;
 
+std::optional<Time> running_time_of(GstSample* sample) {
+  const GstSegment* segment = gst_sample_get_segment(sample);
+  if (segment->format != GST_FORMAT_TIME) return std::nullopt;
+  return known_time(
+      gst_segment_to_running_time(segment, GST_FORMAT_TIME, gst_sample_get_buffer(sample)->pts));
+}
+
+CameraSettings checked(CameraSettings settings) {
+  const CertificateCheck readable(settings.certificate);
+  return settings;
+}
+
 }  // namespace
 
 Camera::Camera(const Element& element)
     : element_(element),
-      settings_(element.settings<CameraSettings>()),
+      settings_(checked(element.settings<CameraSettings>())),
       shown_uri_(login().shown),
       restamper_(settings_.latency),
       thread_([this](const std::stop_token& stop) {
@@ -61,9 +73,17 @@ void Camera::keep_connected(const std::stop_token& stop) {
 // The password file is read each time, so that it can be corrected without a restart.
 Outage Camera::connect(const std::stop_token& stop) try {
   restamper_.restart();
-  Connection connection(settings_, login(), [this](Owned<GstSample> sample) {
+  {
+    const std::scoped_lock lock(mutex_);
+    shift_.reset();
+  }
+  const auto picture = [this](Owned<GstSample> sample) {
     return guard(element_.object(), GST_FLOW_ERROR, [&] { return receive(std::move(sample)), GST_FLOW_OK; });
-  });
+  };
+  const auto sound = [this](Owned<GstSample> sample) {
+    return guard(element_.object(), GST_FLOW_ERROR, [&] { return receive_sound(sample.get()), GST_FLOW_OK; });
+  };
+  Connection connection(settings_, login(), {picture, sound, [this] { has_sound_ = true; }});
   while (!stop.stop_requested()) {
     if (const auto outage = connection.poll()) return *outage;
   }
@@ -83,11 +103,22 @@ void Camera::receive(Owned<GstSample> sample) {
   const auto caps = with_whole_colorimetry(gst_sample_get_caps(sample.get()));
 
   const std::scoped_lock lock(mutex_);
+  if (const std::optional<Time> theirs = running_time_of(sample.get())) shift_ = Time(buffer->pts) - *theirs;
   while (frames_.size() >= max_waiting_frames ||
          frames_.size() * gst_buffer_get_size(buffer.get()) > max_waiting_bytes)
     frames_.pop_front();
   frames_.push_back(adopt(gst_sample_new(buffer.get(), caps.get(), nullptr, nullptr)));
   changed_.notify_all();
+}
+
+// It moves with the picture, so that they stay in step.
+void Camera::receive_sound(GstSample* sample) {
+  const std::optional<Time> theirs = running_time_of(sample);
+  const std::scoped_lock lock(mutex_);
+  if (!theirs || !shift_ || *theirs + *shift_ < 0s) return;
+  auto samples = adopt(gst_buffer_copy(gst_sample_get_buffer(sample)));
+  samples->pts = (*theirs + *shift_).count();
+  sound_.add(std::move(samples));
 }
 
 Owned<GstStructure> Camera::message(const char* name) const {

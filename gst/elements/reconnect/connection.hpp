@@ -7,6 +7,7 @@
 #include <string>
 
 #include "core/time.hpp"
+#include "elements/reconnect/certificate.hpp"
 #include "support/address.hpp"
 #include "support/owned.hpp"
 
@@ -16,7 +17,8 @@ namespace followspot {
 enum class Transport { udp = 1, multicast = 2, tcp = 4 };
 
 struct CameraSettings {
-  std::string uri, password_file;
+  std::string uri, password_file, certificate;
+  bool sound = false;
   Transport transport = Transport::tcp;
   Time latency = std::chrono::milliseconds(200);
   Time timeout = std::chrono::seconds(3);
@@ -32,10 +34,14 @@ struct Outage {
 // end and its password never reach the application's.
 class Connection {
  public:
-  // Is called on the decoder's thread, until the connection is destroyed.
+  // Is called on a decoder's thread, until the connection is destroyed.
   using Receiver = std::function<GstFlowReturn(Owned<GstSample>)>;
+  struct Receivers {
+    Receiver picture, sound;
+    std::function<void()> on_sound;  // it has some
+  };
 
-  Connection(const CameraSettings& settings, Address address, Receiver receive);
+  Connection(const CameraSettings& settings, Address address, Receivers receive);
   ~Connection();
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
@@ -47,6 +53,9 @@ class Connection {
   using Clock = std::chrono::steady_clock;
 
   static void set_up_source(Connection* self, GstElement* source);
+  static gboolean wants_stream(Connection* self, guint number, GstCaps* caps);
+  static void add_sound(Connection* self, GstPad* pad);
+  static GstFlowReturn take_sound(Connection* self, GstElement* sink);
   static void watch_packets(Connection* self, GstPad* pad);
   static GstFlowReturn take_sample(Connection* self, GstElement* sink);
   void hear() { last_heard_ = Clock::now(); }
@@ -54,8 +63,11 @@ class Connection {
 
   CameraSettings settings_;
   Address address_;
-  Receiver receive_;
+  Receivers receive_;
+  CertificateCheck certificate_;
+  const bool is_playlist_;  // HLS, whose parts come whole and seconds apart
   const Clock::time_point start_ = Clock::now();
+  std::atomic<bool> has_sound_ = false;
   bool joined_ = false;  // a whole picture has come; belongs to the decoder's thread
   std::atomic<Clock::time_point> last_heard_;
   Owned<GstElement> pipeline_;

@@ -21,6 +21,11 @@ TEST(Address, WhatTellsCamerasApartIsShown) {
   EXPECT_EQ(Address("rtsp://viewer:secret@gate/main?pw=1").shown_with_user, "rtsp://viewer@gate/main***");
 }
 
+TEST(Address, AStreamKeyIsHiddenEvenIfItIsPlainWords) {
+  EXPECT_EQ(without_secrets("rtmp://a.example/live2/abcd-efgh-ijkl"), "rtmp://a.example/live2/***");
+  EXPECT_EQ(without_secrets("rtmp://server/yard"), "rtmp://server/yard");
+}
+
 TEST(Address, NoPartOfAPasswordIsShownWhereverItIsAndWhateverItHolds) {
   constexpr std::string_view signs = "&@:/?#=;_%+ .\n\xE9";
   std::mt19937 random(1);

@@ -1,6 +1,6 @@
-#include "job/copied_sound.hpp"
+#include "job/sound_probes.hpp"
 
-#include "support/owned.hpp"
+#include "support/cover_art.hpp"
 
 namespace followspot {
 namespace {
@@ -29,10 +29,35 @@ GstPadProbeReturn check_caps(GstPad* pad, GstPadProbeInfo* info, gpointer was_cu
   return GST_PAD_PROBE_DROP;
 }
 
+void offset_by_priming(GstPad* encoded) {
+  constexpr int priming_samples = 1024;
+  const auto caps = adopt(gst_pad_get_current_caps(encoded));
+  const GstStructure* format = caps ? gst_caps_get_structure(caps.get(), 0) : nullptr;
+  if (int rate = 0;
+      format && gst_structure_has_name(format, "audio/mpeg") && gst_structure_get_int(format, "rate", &rate))
+    gst_pad_set_offset(encoded, -gint64(gst_util_uint64_scale_int(priming_samples, GST_SECOND, rate)));
+}
+
+GstPadProbeReturn clean_tags(GstPad* /*pad*/, GstPadProbeInfo* info, gpointer /*data*/) {
+  if (auto cleaned = without_pictures(GST_PAD_PROBE_INFO_EVENT(info))) {
+    gst_event_unref(GST_PAD_PROBE_INFO_EVENT(info));
+    info->data = cleaned.release();
+  }
+  return GST_PAD_PROBE_OK;
+}
+
 }  // namespace
 
 void keep_first_format(GstPad* pad, std::atomic<bool>& was_cut) {
   gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, check_caps, &was_cut, nullptr);
+}
+
+void allow_for_priming(GstPad* encoded) {
+  g_signal_connect(encoded, "notify::caps", G_CALLBACK(offset_by_priming), nullptr);
+}
+
+void drop_cover_art(GstPad* pad) {
+  gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, clean_tags, nullptr, nullptr);
 }
 
 }  // namespace followspot

@@ -1,0 +1,206 @@
+// The kinds of input and output that `followspot run` has beyond H.264 in a file.
+
+#include "io/track_file.hpp"
+#include "pipelines/rig.hpp"
+
+namespace followspot {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace testing;
+
+constexpr const char* pq = "setparams=color_primaries=bt2020:colorspace=bt2020nc:color_trc=smpte2084";
+
+struct Formats : ClipTest {
+  // A frame as a player shows it, in RGB.
+  static std::string shown(const std::string& file, int number = 0, const char* format = "rgb24") {
+    ffmpeg(std::format("-i {} -vf 'select=eq(n\\,{})' -frames 1 -pix_fmt {} -f rawvideo .shown", file, number,
+                       format));
+    return read_file(".shown");
+  }
+
+  static double mean_difference(const std::string& one, const std::string& other) {
+    if (one.size() != other.size() || one.empty()) return INFINITY;
+    double sum = 0;
+    for (size_t i = 0; i < one.size(); ++i) sum += std::abs(uint8_t(one[i]) - uint8_t(other[i]));
+    return sum / double(one.size());
+  }
+
+  static Outcome in_shell(const std::string& line) { return execute({"bash", "-c", line}); }
+};
+
+struct Case {
+  const char *input, *made_with, *output, *codec;
+};
+
+void PrintTo(const Case& each, std::ostream* stream) { *stream << each.input << " to " << each.output; }
+
+struct Matrix : Formats, WithParamInterface<Case> {};
+
+TEST_P(Matrix, FramesColoursAndSoundComeThrough) {
+  const auto& [input, made_with, output, codec] = GetParam();
+  ffmpeg(std::format(
+      R"(-f lavfi -i "smptebars=256x144:25:d=0.8,drawbox=c=black:t=fill:enable='lt(t,0.4)'" -f lavfi -i sine=d=0.4:r=48000,adelay=400 {} {})",
+      made_with, input));
+  const Outcome outcome = draw(std::format("{} --no-draw -o {}", input, output));
+  ASSERT_THAT(outcome, Succeeds());
+  EXPECT_THAT(outcome.err, Not(HasSubstr("not kept")));
+  const std::string written = words(output).front();
+  EXPECT_EQ(facts(written, "codec_name"), codec);
+  EXPECT_EQ(facts(written, "width,height,nb_read_frames"), facts(input, "width,height,nb_read_frames"));
+  EXPECT_LT(mean_difference(shown(written, 15), shown(input, 15)), 3);
+  EXPECT_NEAR(flash_after_beep(written), flash_after_beep(input), 0.01);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Formats, Matrix,
+    Values(Case{"av1.mp4", "-c:v libaom-av1 -cpu-used 8", "out.mp4", "h264"},
+           Case{"av1.webm", "-c:v libaom-av1 -cpu-used 8 -pix_fmt yuv420p10le", "out.webm", "vp9"},
+           Case{"dv.avi", "-s 720x576 -c:v dvvideo -c:a pcm_s16le -ac 2", "out.mp4", "h264"},
+           Case{"late.mp4", "-output_ts_offset 10", "out.mp4", "h264"},
+           Case{"full.mp4", "-pix_fmt yuvj420p", "out.webm", "vp9"},
+           Case{"bt709.mkv", "-vf scale=out_color_matrix=bt709 -c:a flac", "out.mp4 --encoder hevc", "hevc"},
+           Case{"dated.mp4", "-metadata creation_time=2020-02-02T12:00:00Z", "out.mp4", "h264"},
+           Case{"prores.mov", "-c:v prores -c:a pcm_s24le -ac 6", "out.mov --encoder prores", "prores"},
+           Case{"dnxhr.mov", "-c:v dnxhd -profile:v dnxhr_hq -pix_fmt yuv422p -c:a pcm_s16le",
+                "out.mov --encoder dnxhr", "dnxhd"},
+           Case{"mpeg2.mxf", "-pix_fmt yuv422p -q:v 2 -timecode 10:00:00:00", "out.mxf", "dnxhd"},
+           Case{"dnxhr.mxf", "-c:v dnxhd -profile:v dnxhr_hq -pix_fmt yuv422p", "out.mxf", "dnxhd"}));
+
+TEST_F(Formats, FramesAreNumberedAsFfmpegDoes) {
+  make_clip("plain.mp4", "-an");
+  ffmpeg("-ss 0.5 -i plain.mp4 -c copy inside.mp4");
+  ffmpeg("-i plain.mp4 -c copy -use_editlist 0 -avoid_negative_ts make_zero unedited.mp4");
+  for (const std::string input : {"inside.mp4", "unedited.mp4"}) {
+    ASSERT_THAT(draw(input + " --tracks out.jsonl"), Succeeds());
+    EXPECT_THAT(read_tracks("out.jsonl"), SizeIs(frame_times(input).size())) << input;
+  }
+}
+
+TEST_F(Formats, AStretchKeepsItsNumbersTimesSoundAndTimecode) {
+  ffmpeg(
+      R"(-f lavfi -i "color=black:160x120:25:d=2,negate=enable='gte(t,1)',select='gt(n,9)+not(mod(n,3))'" -f lavfi -i sine=d=1:r=48000,adelay=1000 -fps_mode vfr -timecode 01:00:00:00 in.mov)");
+  ASSERT_THAT(draw("in.mov --start 0.6 --end 0:01.4 -o out.mov --tracks part.jsonl"), Succeeds());
+  const std::string part = read_file("part.jsonl");
+  EXPECT_EQ(lines_in("part.jsonl"), 20);
+  EXPECT_THAT(part, HasSubstr("\"frame\":9,\"pts\":600000000,"));
+  EXPECT_THAT(frame_times("out.mov"), AllOf(SizeIs(20), Contains(0)));
+  EXPECT_NEAR(std::stod(facts("out.mov", "duration", "a")), 0.8, 0.05);
+  EXPECT_NEAR(flash_after_beep("out.mov"), flash_after_beep("in.mov"), 0.002);
+  EXPECT_THAT(facts("out.mov", "index:stream_tags=timecode"), EndsWith("01:00:00:15"));
+  EXPECT_THAT(draw("in.mov --start 1m -o none.mp4"), FailsWith("no frames from --start"));
+}
+
+TEST_F(Formats, FoldersAndPatternsAreVideos) {
+  fs::create_directories("50%/img1");
+  ffmpeg(
+      "-f lavfi -i color=black:160x120:1:d=12,geq=lum=20*N:cb=128:cr=128 -start_number 5 50%%/img1/%d.jpg");
+  fs::remove("50%/img1/7.jpg");
+  folder.write("50%/img1/notes.txt", "");
+  EXPECT_THAT(draw("50%/img1 -o out.mp4").err, HasSubstr("30 frames a second, unless --rate"));
+  ASSERT_THAT(draw("50%/img1/%d.jpg --rate 30000/1001 -o out.mp4"), Succeeds());
+  EXPECT_EQ(facts("out.mp4", "r_frame_rate,nb_read_frames"), "30000/1001,11");
+  EXPECT_LT(mean_difference(shown("out.mp4", 10), shown("50%/img1/16.jpg")), 3);
+
+  folder.write("50%/seqinfo.ini", "[Sequence]\nframeRate=14\nseqLength=11\n");
+  ASSERT_THAT(draw("50% -o {stem}.mp4"), Succeeds());
+  EXPECT_EQ(facts("50%.mp4", "r_frame_rate"), "14/1");
+  ffmpeg("-i out.mp4 -frames 1 50%%/img1/%d.png");
+  EXPECT_THAT(draw("50% -o out.mp4"), FailsWith("must have one format"));
+}
+
+TEST_F(Formats, APhotoComesOutAsAPhoto) {
+  for (const auto& [input, output] : {std::pair{"in.jpg", "out.png"},
+                                      {"in.png", "out.jpg"},
+                                      {"in.webp", "out.png"},
+                                      {"in.tiff", "out.png"},
+                                      {"in.bmp", "out.jpg"}}) {
+    ffmpeg(std::format("-f lavfi -i smptebars=320x240,format=rgb24,crop=301:201 -frames 1 {}", input));
+    ASSERT_THAT(draw(std::format("{} --no-draw -o {}", input, output)), Succeeds()) << input;
+    EXPECT_LT(mean_difference(shown(output), shown(input)), 4) << input;
+  }
+}
+
+TEST_F(SampleClip, ThePeopleInAPhotoGetIds) {
+  fs::create_symlink(path, ".sample.mp4");
+  ffmpeg("-i .sample.mp4 -frames 1 -vf scale=640:-2 in.jpg");
+  ASSERT_THAT(execute(words("followspot run in.jpg --tracks out.jsonl")), Succeeds());
+  EXPECT_THAT(read_tracks("out.jsonl"), ElementsAre(Field(&Frame::people, Contains(Field(&Person::id, 1)))));
+}
+
+TEST_F(Formats, PipesAndAddressesAreRead) {
+  make_clip("in.mp4");  // whose index comes last
+  const std::string port = std::to_string(free_port());
+  const Background web({"python", "-u", "-m", "http.server", "--bind", "127.0.0.1", port});
+  ASSERT_TRUE(web.says("Serving"));
+  const std::string run = "$FOLLOWSPOT run --from-tracks .person.txt -o out.mp4 ";
+  for (const std::string& line :
+       {"cat in.mp4 | " + run + "-", run + "<(cat in.mp4)", run + "file://$PWD/in.mp4",
+        std::format("{}http://127.0.0.1:{}/in.mp4", run, port)}) {
+    ASSERT_THAT(in_shell(line), Succeeds()) << line;
+    EXPECT_EQ(facts("out.mp4", "nb_read_frames") + facts("out.mp4", "codec_name", "a"), "50aac");
+    EXPECT_TRUE(fs::remove("out.mp4"));
+  }
+  EXPECT_THAT(in_shell(run + "- </dev/null"), FailsWith("standard input: the file is empty"));
+  const Outcome absent = draw(std::format("http://127.0.0.1:{}/absent.mp4?key=s3cr -o out.mp4", port));
+  EXPECT_THAT(absent, FailsWith("cannot get it"));
+  EXPECT_THAT(absent.err, Not(HasSubstr("s3cr")));
+  EXPECT_THAT(files(), ElementsAre("in.mp4"));
+}
+
+TEST_F(Formats, SdrKeepsHighlightsApartAndLeavesSdrAlone) {
+  // 100, 400 and 1000 cd/m².
+  ffmpeg(std::format(
+      R"(-f lavfi -i "color=s=192x64:d=0.08,format=yuv420p10le,geq=lum='if(lt(X,64),509,if(lt(X,128),636,723))':cb=512:cr=512,{}" hdr.mp4)",
+      pq));
+  ASSERT_THAT(draw("hdr.mp4 --sdr --no-draw -o out.mp4"), Succeeds());
+  EXPECT_EQ(facts("out.mp4", "codec_name,pix_fmt,color_transfer"), "h264,yuv420p,bt709");
+  const std::string picture = first_picture("out.mp4");
+  const int grey = uint8_t(picture[30]), bright = uint8_t(picture[96]), brightest = uint8_t(picture[160]);
+  EXPECT_THAT(grey, AllOf(Gt(120), Lt(bright - 15)));
+  EXPECT_GT(brightest, std::max(bright + 5, 200));
+
+  ASSERT_THAT(draw("out.mp4 --sdr --no-draw -o again.mp4"), Succeeds());
+  EXPECT_LT(mean_difference(shown("again.mp4"), shown("out.mp4")), 1);
+}
+
+TEST_F(Formats, AlphaGivesTheGraphicsAlone) {
+  make_clip("in.mp4", "-t 0.2");
+  ASSERT_THAT(draw("in.mp4 --alpha -o out.mov --set poseoverlay.fade-in=0"), Succeeds());
+  EXPECT_EQ(facts("out.mov", "profile,nb_read_frames"), "4444,5");
+  const std::string rgba = shown("out.mov", 0, "rgba");
+  int opaque = 0, clear = 0;
+  for (size_t i = 3; i < rgba.size(); i += 4) {
+    opaque += uint8_t(rgba[i]) > 200 ? 1 : 0;
+    clear += rgba[i] == 0 ? 1 : 0;
+  }
+  EXPECT_GT(opaque, 20);
+  EXPECT_GT(clear, 160 * 120 * 3 / 4);
+}
+
+TEST_F(Formats, TracksGoToSeveralPlacesInEitherKindOfRun) {
+  make_clip("in.mp4", "-t 0.2");
+  for (const char* source : {"--from-tracks .person.txt", "--reid none"}) {
+    const Outcome outcome = execute(words(std::format(
+        "followspot run in.mp4 {} --tracks - --tracks out.csv --tracks poses --tracks-format openpose",
+        source)));
+    ASSERT_THAT(outcome, Succeeds());
+    EXPECT_THAT(outcome.out, AllOf(StartsWith("{"), Contains('\n').Times(5)));
+    EXPECT_THAT(files(), ElementsAre("in.mp4", "out.csv", "poses"));
+    EXPECT_EQ(fs::remove_all("poses"), 1 + 5);
+  }
+  EXPECT_THAT(draw("in.mp4 --tracks out.csv --tracks-format coco"), FailsWith(".json"));
+}
+
+TEST_F(Formats, AHardwareEncoderIsUsedOrNamedAsAbsent) {
+  make_clip("in.mp4", "-t 0.2");
+  const Outcome outcome = draw("in.mp4 -o out.mp4 --encoder nvenc");
+  if (execute({"gst-inspect-1.0", "--exists", "nvh264enc"}).status == 0) {
+    EXPECT_EQ(facts("out.mp4", "codec_name,nb_read_frames"), "h264,5") << outcome.err;
+  } else {
+    EXPECT_THAT(outcome, FailsWith("nvh264enc needs an NVIDIA GPU"));
+  }
+}
+
+}  // namespace
+}  // namespace followspot
