@@ -146,6 +146,9 @@ std::vector<Frame> Player::at(const VideoPosition& position) {
     while (!after_.empty() && number_of(after_) <= position.number) advance();
     record = !before_.empty() && number_of(before_) == position.number ? before_ : Record();
   }
+  // A frame of which the file knows nothing must not pass for one without people, or nobody in it would be
+  // hidden.
+  blank_.state = reader_.lists_empty_frames() ? FrameState::skipped : FrameState::detected;
   if (record.empty()) record.push_back(blank_);
   return record;
 }

@@ -149,6 +149,12 @@ TEST_F(PlayerTest, TimesThatCannotBeMeantGiveWayToNumbers) {
   }
 }
 
+TEST_F(PlayerTest, FramesPastTheEndOfAFileThatListsThemAllAreSkipped) {
+  Player player(record(".jsonl", video(5, 2)));
+  EXPECT_EQ(player.at(video(5, 4).front()).front().state, FrameState::detected);
+  EXPECT_EQ(player.at(video(5, 4).back()).front().state, FrameState::skipped);
+}
+
 TEST_F(PlayerTest, SaysWhenTheLengthsDiffer) {
   const std::string path = record(".jsonl", video(5, 2));
   EXPECT_THAT(mismatch(path, video(25, 1)), HasSubstr("goes on after"));
