@@ -10,6 +10,7 @@
 #include "support/guard.hpp"
 
 extern "C" {
+#include <libavutil/mastering_display_metadata.h>
 #include <libswscale/swscale.h>
 }
 
@@ -57,12 +58,24 @@ GstCaps* transform_caps(GstBaseTransform* /*base*/, GstPadDirection direction, G
   return filter ? gst_caps_intersect_full(filter, result.get(), GST_CAPS_INTERSECT_FIRST) : result.release();
 }
 
+// Most HDR is mastered to 1000 cd/m². Untold, libswscale allows for PQ's 10000, which leaves the picture
+// dark.
+void assume_usual_display(AVFrame& frame) {
+  if (av_frame_get_side_data(&frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA)) return;
+  AVMasteringDisplayMetadata* display = av_mastering_display_metadata_create_side_data(&frame);
+  if (!display) throw std::bad_alloc();
+  display->min_luminance = {1, 10000};
+  display->max_luminance = {1000, 1};
+  display->has_luminance = 1;
+}
+
 gboolean set_info(GstVideoFilter* base, GstCaps* input, GstVideoInfo* /*in*/, GstCaps* output,
                   GstVideoInfo* /*out*/) {
   return guard(base, false, [&] {
     if (!is_hdr(gst_caps_get_structure(input, 0))) return true;
     auto& self = Element::of<ToneMapper>(base);
     self.input = frame_like(input);
+    assume_usual_display(*self.input);
     self.output = frame_like(output);
     self.context = adopt(sws_alloc_context());
     self.context->flags = SWS_BILINEAR;
