@@ -44,7 +44,7 @@ class Sender {
       transmission_.emplace(uri_, caps.get());
     }
     if (const auto reason = transmission_->send(buffer, caps.get())) return hang_up(*reason);
-    if (transmission_->is_up() && std::exchange(reason_, "") != "")
+    if (transmission_->is_up() && !std::exchange(reason_, "").empty())
       element_.post(message("followspot-receiver-up"));
   }
 

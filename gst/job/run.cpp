@@ -1,6 +1,7 @@
 #include "job/run.hpp"
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "io/zone_file.hpp"
 #include "job/enrolment.hpp"
 #include "job/memory.hpp"
@@ -14,6 +15,14 @@ namespace followspot {
 namespace {
 
 bool is_done(const Job& job) { return job.skip_finished && job.is_finished(); }
+
+// The sink would say so only in the second of two passes.
+void require_sink(const Job& job) {
+  if (job.video.empty() || job.container()->kind != Container::stream) return;
+  if (!gst_uri_protocol_is_supported(GST_URI_SINK,
+                                     lower_case(job.video.substr(0, job.video.find(':'))).c_str()))
+    throw Error("this GStreamer has no sink for {}", without_secrets(job.video));
+}
 
 void prepare_files(const Job& job) {
   for (const std::filesystem::path& folder : job.new_folders) create_directories(folder);
@@ -57,6 +66,7 @@ void run(std::span<const Job> jobs, Observer& observer) try {
     return;
   }
   gst_init(nullptr, nullptr);
+  std::ranges::for_each(jobs, require_sink);
   std::ranges::for_each(jobs, prepare_files);
   const Job& job = jobs.front();
   if (links_whole_file(job)) return transcode_linked(jobs, observer);
