@@ -52,6 +52,7 @@ requirements:
   # Beyond the libraries that are linked, which bring themselves.
   run:
     - gst-plugins-good 1.28.*
+    - gst-plugins-bad 1.28.*
     - gst-plugins-ugly 1.28.*
     - gst-libav 1.28.*
     - libtorch * cpu*
