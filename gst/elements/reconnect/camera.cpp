@@ -1,6 +1,7 @@
 #include "elements/reconnect/camera.hpp"
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "io/line_reader.hpp"
 #include "support/clock_time.hpp"
 #include "support/colorimetry.hpp"
@@ -13,6 +14,7 @@ using namespace std::chrono_literals;
 
 constexpr Time pause_after_outage = 500ms;
 constexpr Time pause_after_refusal = 30s;  // cameras lock out those who keep trying
+constexpr Time wait_for_sound = 500ms;
 constexpr size_t max_waiting_frames = 32, max_waiting_bytes = 256 << 20;
 
 std::optional<Time> running_time_of(GstSample* sample) {
@@ -96,6 +98,12 @@ void Camera::receive(Owned<GstSample> sample) {
   if (!std::exchange(up_, true)) element_.post(message("followspot-camera-up"));
   const GstClockTime now = gst_element_get_current_running_time(element_.object());
   if (!GST_CLOCK_TIME_IS_VALID(now) || GST_STATE(element_.object()) != GST_STATE_PLAYING) return;
+
+  // The first frame decides whether there is a sound track, and RTMP may tell of one only after it.
+  if (!first_arrival_) first_arrival_ = Time(now);
+  if (settings_.sound && !has_sound_ && lower_case(settings_.uri).starts_with("rtmp") &&
+      Time(now) < *first_arrival_ + wait_for_sound)
+    return;
 
   const auto buffer = adopt(gst_buffer_copy(gst_sample_get_buffer(sample.get())));
   buffer->pts = restamper_.place(known_time(buffer->pts), Time(now)).count();

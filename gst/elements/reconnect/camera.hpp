@@ -38,6 +38,7 @@ class Camera {
   // These belong to the connection's thread while there is a connection, and otherwise to thread_.
   Restamper restamper_;
   bool up_ = false;
+  std::optional<Time> first_arrival_;
 
   std::atomic<bool> has_been_down_ = false, has_sound_ = false;
   SoundTrack sound_;
