@@ -43,7 +43,7 @@ struct [[gnu::visibility("hidden")]] PoseFinder::State {
   }
   Time detection_interval() const { return takes_shortcuts(options) ? options.detection_interval : Time(0); }
 
-  void start_detector(Search & search) const {
+  void start_detector(Search& search) const {
     if (!detector || search.detecting) return;
     search.detecting.emplace([this, &search] {
       search.overview = detector->overview(search.view, search.options.detection_threshold);
@@ -56,8 +56,8 @@ struct [[gnu::visibility("hidden")]] PoseFinder::State {
     must_detect = true;
   }
 
-  std::vector<Person> detections_in(Search & search);
-  Frame finish(Search & search);
+  std::vector<Person> detections_in(Search& search);
+  Frame finish(Search& search);
 
   const ModelChoice models;
   const JointLayout layout = models.pose       ? models.pose->manifest.layout

@@ -38,9 +38,14 @@ TEST_F(Streams, ARecordingKeepsTheSoundInStep) {
   const auto run = watch(server.rtmp_uri("shop/yard") + " -o out.mp4");
   ASSERT_TRUE(grows_by("out.jsonl", 90)) << run.output();
   ASSERT_EQ(run.end(SIGINT), 0) << run.output();
-  // The first frames come in a burst, and are eased into their places.
-  ffmpeg("-i out.mp4 -vf trim=1.5 -af atrim=1.5 -c:a flac later.mkv");
-  EXPECT_NEAR(std::remainder(flash_after_beep("later.mkv"), 2), 0, 0.3);
+  // The server shifts the tracks against each other too, so FFmpeg's copy of its stream is the measure.
+  ffmpeg(std::format("-i {} -t 4.5 -c copy copy.mkv", server.rtmp_uri("shop/yard")));
+  const auto offset_in = [](const char* file) {
+    // The first frames come in a burst, and are eased into their places.
+    ffmpeg(std::format("-i {} -vf trim=1.5 -af atrim=1.5 -c:a flac later.mkv", file));
+    return flash_after_beep("later.mkv");
+  };
+  EXPECT_NEAR(std::remainder(offset_in("out.mp4") - offset_in("copy.mkv"), 2), 0, 0.2);
 }
 
 TEST_F(Streams, ACamerasTelephoneSoundIsRecordedAsAac) {

@@ -39,4 +39,4 @@ class Linker {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace gnu::visibility("default")]]followspot
+}  // namespace followspot
