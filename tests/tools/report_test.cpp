@@ -110,7 +110,8 @@ TEST(Occupancy, AgreesWithCountingEachSecond) {
   const Occupancy occupancy = occupancy_by_period(stays, edges);
   for (size_t i = 0; i + 1 < edges.size(); ++i) {
     double peak = 0, sum = 0;
-    for (double time = edges[i]; time < edges[i + 1]; ++time) {
+    for (int second = 0; edges[i] + second < edges[i + 1]; ++second) {
+      const double time = edges[i] + second;
       const auto inside = double(
           std::ranges::count_if(stays, [&](auto stay) { return stay.from <= time && time < stay.to; }));
       peak = std::max(peak, inside);

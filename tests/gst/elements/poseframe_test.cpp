@@ -89,7 +89,7 @@ TEST(PoseFrame, ALargePictureHasNoSeamsBetweenItsThreads) {
   auto input = harness.buffer_with(frame_at(0));
   for (int y = 0; y < 1440; ++y) gst_buffer_memset(input.get(), y * 2560, y / 6, 2560);
   const Bytes output = bytes_of(only_output(harness, std::move(input)));
-  for (int y = 0; y < 720; ++y) ASSERT_NEAR(output[y * 1280 + y], y / 3, 1) << y;
+  for (int y = 0; y < 720; ++y) ASSERT_NEAR(output[y * 1280 + y], std::floor(y / 3.0), 1) << y;
 }
 
 TEST(PoseFrame, FieldsStayApart) {

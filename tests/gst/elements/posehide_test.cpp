@@ -35,7 +35,7 @@ TEST(PoseHide, EveryFormatLosesTheDetailOfABodyAndKeepsTheRest) {
   for (const std::string& format : all_formats()) {
     interlaced = !interlaced;
     for (const std::string style : {"blur", "pixelate", "solid"}) {
-      SCOPED_TRACE(format + ' ' + style);
+      SCOPED_TRACE(std::format("{} {}", format, style));
       const Harness harness("posehide what=bodies style=" + style,
                             caps_of(format, interlaced ? ",interlace-mode=interleaved" : ""));
       std::mt19937 random(1);

@@ -175,14 +175,14 @@ TEST(Composition, EachShotSizeEndsAtItsPartOfTheBody) {
 }
 
 TEST(Composition, AutoFramesTheGroupButNotThoseFarBehind) {
-  const std::vector people{standing_at(700, 1), standing_at(1200, 2, 340), standing_at(1850, 3, 90)};
+  std::vector people{standing_at(700, 1), standing_at(1200, 2, 340), standing_at(1850, 3, 90)};
   const Box crop = film(scene(3, [&](float) { return people; }), whole_file, {}, wide).back();
   EXPECT_TRUE(shows(crop, people[0].box) && shows(crop, people[1].box));
   EXPECT_FALSE(shows_head(crop, people[2]));
 }
 
 TEST(Composition, AGroupThatDoesNotFitIsNotFramedByItsEmptyMiddle) {
-  const std::vector people{standing_at(300, 1), standing_at(1600, 2, 340)};
+  std::vector people{standing_at(300, 1), standing_at(1600, 2, 340)};
   for (const char* follow : {"auto", "1, 2"})
     EXPECT_TRUE(
         shows(film(scene(3, [&](float) { return people; }), whole_file, {follow}).back(), people[0].box));

@@ -152,6 +152,7 @@ TEST(Group, OnTheirOwnThreadsCamerasNeverShowAnIdTwice) {
     cameras.emplace_back([&, seed] {
       for (const Frame& frame : track(as_detected(truth, {0.05F, 0.3F, seed}), {.group = "threads"})) {
         std::vector<uint64_t> ids;
+        ids.reserve(frame.people.size());
         for (const Person& person : frame.people) ids.push_back(person.id);
         EXPECT_EQ(repeated_id(ids), 0);
       }

@@ -104,6 +104,7 @@ TEST(TrackReader, ANameKeepsToItsStreamAndRun) {
                                         "a,s,2,1,,0,0,5,5\n"),
                   {.several_streams = true});
   std::vector<std::string> names;
+  names.reserve(frames.size());
   for (const Frame& frame : frames) names.push_back(frame.people.at(0).name);
   EXPECT_THAT(names, ElementsAre("Ann", "Ann", "", ""));
 }
