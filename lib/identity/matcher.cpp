@@ -16,7 +16,9 @@ float Matcher::evidence_among(const Profile& a, const Profile& b,
       if (other->excludes(*one)) {  // surely someone else, who only shows that such looks are common
         rival = std::max(rival, weight_of_a_lookalike * alike);
       } else if (other->excludes(*partner)) {  // it is either this one or the partner
-        rival = std::max(rival, alike - slack_for_a_rival);
+        // An operator has seen these two mixed up before.
+        const bool mistaken = !partner->name.empty() && other->wrong_name == partner->name;
+        rival = std::max(rival, mistaken ? alike : alike - slack_for_a_rival);
       }
     }
   }
