@@ -73,7 +73,6 @@ TEST_F(Eval, SaysWhenAFileIsEmpty) {
 
 // As records, the people of these two files would take 100 MB.
 TEST_F(Eval, HoldsOnlyAFrameOfPeopleAtATime) {
-  g_setenv("ASAN_OPTIONS", "quarantine_size_mb=0", TRUE);  // or a sanitizer would keep all that is freed
   const auto peak_megabytes = [&](int frames) {
     std::string rows, annotations;
     for (int i = 0; i < 10 * frames; ++i) {
