@@ -71,14 +71,14 @@ void Linker::State::identify(Frame& frame, int camera, double now) const {
   std::set<uint64_t> ids;
   for (Person& person : people) {
     const TrackPieces::Piece* piece = pieces[camera].find(person.track, now);
-    if (!piece || now - piece->presence().to > longest_guess || !ids.insert(linking->ids.at(piece)).second) {
+    if (!piece || now - piece->presence().to > longest_guess || !ids.insert(linking->at(piece).id).second) {
       frame.discarded.push_back(std::move(person));
       continue;
     }
-    const auto& [identity, portrait] = linking->people[linking->ids.at(piece) - 1];
+    const Identity& identity = linking->at(piece);
     person.id = identity.id;
     if (!identity.name.empty()) person.name = identity.name;
-    person.doubtful = likeness.evidence(piece->profile.portrait, portrait) < -3;
+    person.doubtful = identity.doubtful;
     frame.people.push_back(std::move(person));
   }
   std::ranges::sort(frame.people, {}, &Person::id);

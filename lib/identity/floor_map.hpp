@@ -19,8 +19,6 @@ class FloorMap {
   // a map saw them at the same time.
   float evidence(const Profile& a, const Profile& b) const;
 
-  bool knows(int camera, int other) const { return overlaps_.contains(std::minmax(camera, other)); }
-
   // Between two cameras: the first has the lower number.
   struct Overlap {
     using Homography = std::array<double, 9>;  // row by row

@@ -1,6 +1,7 @@
 #include "identity/gallery.hpp"
 
 #include "core/error.hpp"
+#include "core/shared_by_name.hpp"
 
 namespace followspot {
 namespace {
@@ -15,12 +16,7 @@ double last_seen(const Profile& profile) {
 }  // namespace
 
 std::shared_ptr<Gallery> Gallery::of_group(const std::string& group, const std::filesystem::path& roster) {
-  if (group.empty()) return std::make_shared<Gallery>(roster);
-  static std::mutex mutex;  // guards the groups
-  static std::map<std::string, std::weak_ptr<Gallery>> groups;
-  const std::scoped_lock lock(mutex);
-  std::shared_ptr<Gallery> gallery = groups[group].lock();
-  if (!gallery) groups[group] = gallery = std::make_shared<Gallery>(roster);
+  auto gallery = shared_by_name(group, [&] { return std::make_shared<Gallery>(roster); });
   if (gallery->roster_path_ != roster)
     throw Error("the trackers of the group {} must all have the same roster", group);
   return gallery;

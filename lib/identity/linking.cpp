@@ -55,10 +55,10 @@ Linking link(std::span<TrackPieces> cameras, const Likeness& likeness, std::span
   std::unordered_map<size_t, uint64_t> ids;
   for (const Piece* piece : pieces) {
     const size_t person = clustering.person_of(indices[piece]);
-    const auto [entry, is_new] = ids.emplace(person, ids.size() + 1);
     const Profile& profile = clustering.profile(person);
-    if (is_new) linking.people.push_back({{.id = entry->second, .name = profile.name}, profile.portrait});
-    linking.ids[piece] = entry->second;
+    linking[piece] = {.id = ids.emplace(person, ids.size() + 1).first->second,
+                      .name = profile.name,
+                      .doubtful = likeness.evidence(piece->profile.portrait, profile.portrait) < -3};
   }
   return linking;
 }

@@ -1,18 +1,14 @@
 #include "elements/tracking/track_filter.hpp"
 
-#include <map>
+#include "core/shared_by_name.hpp"
 
 namespace followspot {
 namespace {
 
 // The trackers of a group share their ids, and so their run.
 std::shared_ptr<const std::string> live_run_of(const std::string& group) {
-  static std::mutex mutex;  // guards the runs
-  static std::map<std::string, std::weak_ptr<const std::string>> runs;
-  const std::scoped_lock lock(mutex);
-  auto run = group.empty() ? nullptr : runs[group].lock();
-  if (!run) runs[group] = run = std::make_shared<const std::string>(adopt(g_uuid_string_random()).get());
-  return run;
+  return shared_by_name(
+      group, [] { return std::make_shared<const std::string>(adopt(g_uuid_string_random()).get()); });
 }
 
 }  // namespace
